@@ -1,4 +1,4 @@
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -19,7 +19,8 @@ def converter():
 
 @pytest.fixture(scope="session")
 def converter_for():
-    return cache(lambda **options: accentor.BuiltinConverter(voice="anonymous", **options))
+    build = lru_cache(maxsize=2)(accentor.BuiltinConverter)  # each holds over a gigabyte
+    return lambda voice="anonymous", **options: build(voice=voice, **options)
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,15 @@ from piper import PiperVoice, SynthesisConfig
 
 from accentor import Recording
 from accentor.audio import RATE
+from accentor.dsp.pitch import track_pitch
 from accentor.script import bare
+
+STORY = (
+    "My neighbour keeps three goats behind her house. Every morning she carries water up the hill. "
+    "The youngest one follows her to the gate and waits there until noon. "
+    "Last winter it snowed for a week, and nobody could reach the village. "
+    "We shared what we had, and the children thought it was a holiday."
+)
 
 
 @cache
@@ -54,6 +62,11 @@ def recording(*parts):
 
 def as_recording(conversion):
     return Recording(resample(conversion.samples, conversion.rate, RATE))
+
+
+def median_pitch(samples):
+    pitch = track_pitch(samples, RATE, 160)
+    return np.median(pitch[pitch > 0])
 
 
 def words_of(script):

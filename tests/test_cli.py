@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
-from sounds import silence, spoken, words_of, write
+from sounds import STORY, median_pitch, silence, spoken, words_of, write
 
 import accentor
 from accentor.audio import read_header
@@ -95,7 +95,7 @@ def test_a_wrong_text_is_reported_and_nothing_is_written(tmp_path):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["a.wav", "-o", "b.wav"],
+        ["a.wav", "-o", "b.wav", "--voice", "anonymus"],
         ["a.wav", "b.wav", "-o", "c.wav", "--voice", "anonymous"],
         ["a.wav", "-o", "b.wav", "--voice", "anonymous", "--channel", "0"],
     ],
@@ -142,6 +142,34 @@ def test_a_model_that_cannot_be_fetched_is_named(tmp_path):
     )
     assert result.returncode == 1
     assert "error: no/such: not a folder, and cannot be downloaded" in result.stderr
+
+
+def test_a_forgotten_voice_option_does_not_unmask_anonymous_outputs(tmp_path):
+    write(tmp_path / "a.wav", spoken(SENTENCE))
+    assert convert("a.wav", "-o", "b.wav", cwd=tmp_path).returncode == 0
+    before = (tmp_path / "b.wav").read_bytes()
+    result = run("convert", "a.wav", "-o", "b.wav", cwd=tmp_path)
+    assert result.returncode == 2
+    assert "b.wav is anonymous" in result.stderr
+    assert (tmp_path / "b.wav").read_bytes() == before
+
+
+def test_enroll_then_convert(tmp_path):
+    write(tmp_path / "me/short.wav", spoken(SENTENCE, "john"))
+    result = run("enroll", "me", "-o", "me.voice", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "short.wav: too little English speech" in result.stderr
+    assert not (tmp_path / "me.voice").exists()
+
+    write(tmp_path / "me/story.wav", spoken(STORY, "john"))
+    assert run("enroll", "me", "-o", "me.voice", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "me.voice").stat().st_size < 200_000
+    write(tmp_path / "a.wav", spoken(SENTENCE))  # a woman, so the man's voice must be the file's
+    assert (
+        run("convert", "a.wav", "-o", "b.wav", "--voice", "me.voice", cwd=tmp_path).returncode == 0
+    )
+    output = accentor.read_recording(tmp_path / "b.wav").samples
+    assert median_pitch(output) == pytest.approx(median_pitch(spoken(STORY, "john")), rel=0.08)
 
 
 def test_help_imports_no_inference_library():

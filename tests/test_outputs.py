@@ -12,7 +12,7 @@ import accentor
 from accentor import Conversion, Script, Word, conversion
 from accentor.audio import FORMATS, read_header
 from accentor.errors import OutputError
-from accentor.sidecar import Correction, read_correction
+from accentor.sidecar import Correction, is_anonymous, read_correction
 
 BEEP = Conversion(tone(1, rate=22_050), 22_050, Script((Word("Hi", 0, 1),), 1))
 
@@ -85,3 +85,4 @@ def test_a_correction_is_spoken_and_then_kept(tmp_path, converter, field):
 def test_a_sidecar_of_format_version_1_opens(tmp_path):
     shutil.copy(Path(__file__).with_name("sidecar_v1.json"), tmp_path / "a.json")
     assert read_correction(tmp_path / "a.json") == Correction("Hi there.", 1.0, spoken=False)
+    assert is_anonymous(tmp_path / "a.json")

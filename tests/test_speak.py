@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from sounds import as_recording, recording, silence, spoken, words_of
 
 from accentor import Accent, Script, Word
+from accentor.speak.anonymous import lay_out
 from accentor.speak.phonemes import pronounce
 from accentor.speak.piper import FRAME_SECONDS, tokens_of
-from accentor.speak.timing import AUDIBLE_PAUSE, SLACK, keep_timing, lay_out, pause_marks
+from accentor.speak.timing import AUDIBLE_PAUSE, SLACK, keep_timing, pause_marks
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +82,7 @@ def test_every_word_starts_on_time(lengths_and_gaps):
     native = (
         np.random.default_rng(0).integers(1, 7, len(tokens_of(layout.symbols))).astype(np.float32)
     )
-    frames, pieces = keep_timing(words, layout, native)
+    frames, pieces = keep_timing(words, layout, native, FRAME_SECONDS)
     assert len(frames) == len(native)
     assert frames.min() >= 0
     for word, (first, last) in zip(words, layout.bounds, strict=True):

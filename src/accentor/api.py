@@ -1,12 +1,17 @@
-"""One call for one file."""
+"""One call for one job."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from accentor.audio import read_recording
 from accentor.builtin import BuiltinConverter
 from accentor.conversion import Conversion
-from accentor.options import DEFAULT_RECOGNIZER, Accent, Timing, Voice
+from accentor.corpus import find_recordings
+from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice
+from accentor.profile import VoiceProfile
+from accentor.progress import Progress, silent
+from accentor.voice_file import check_replaceable, choose_voice, save_voice
 
 _converter = lru_cache(maxsize=1)(BuiltinConverter)
 
@@ -14,7 +19,7 @@ _converter = lru_cache(maxsize=1)(BuiltinConverter)
 def convert(
     path: Path | str,
     *,
-    voice: Voice | str,
+    voice: Voice | VoiceProfile | Path | str = Voice.KEEP,
     accent: Accent | str = Accent.US,
     timing: Timing | str | None = None,
     text: str | None = None,
@@ -22,5 +27,29 @@ def convert(
     recognizer: str = DEFAULT_RECOGNIZER,
 ) -> Conversion:
     """Convert one file. The models stay loaded for the next call with the same options."""
-    converter = _converter(voice=voice, accent=accent, timing=timing, recognizer=recognizer)
-    return converter.convert(read_recording(path, channel), text)
+    chosen = choose_voice(voice)  # a file may have changed since the last call
+    kind = chosen if isinstance(chosen, Voice) else Voice.KEEP
+    converter = _converter(voice=kind, accent=accent, timing=timing, recognizer=recognizer)
+    if isinstance(chosen, Voice):
+        return converter.convert(read_recording(path, channel), text)
+    return converter.speak(converter.listen(read_recording(path, channel), text), voice=chosen)
+
+
+def enroll(
+    inputs: Path | str | Sequence[Path | str],
+    out: Path | str,
+    *,
+    channel: int | None = None,
+    recognizer: str = DEFAULT_RECOGNIZER,
+    models: Path | str | None = None,
+    device: Device | str = Device.AUTO,
+    progress: Progress = silent,
+) -> VoiceProfile:
+    """Learn one person's voice from files, folders or manifests, and save it as `out`."""
+    check_replaceable(Path(out))
+    sources = [inputs] if isinstance(inputs, Path | str) else inputs
+    paths = dict.fromkeys(e.path for source in sources for e in find_recordings(Path(source)))
+    converter = BuiltinConverter(recognizer=recognizer, models=models, device=device)
+    profile = converter.enroll((read_recording(path, channel) for path in paths), progress)
+    save_voice(profile, out)
+    return profile

@@ -1,32 +1,42 @@
 """The built-in converter: listen, then speak."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from accentor.audio import Recording
 from accentor.conversion import Conversion
+from accentor.errors import UsageError
 from accentor.listen.listener import Listener
 from accentor.models import ModelStore
 from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice, parse
+from accentor.profile import VoiceProfile
 from accentor.progress import Progress, silent, stage
 from accentor.script import Script
-from accentor.speak.piper import RATE
-from accentor.speak.speaker import Speaker
+from accentor.speak import kokoro, piper
+from accentor.speak.anonymous import AnonymousSpeaker
+from accentor.speak.own_voice import speak_as
+from accentor.speak.reading import Reader
+from accentor.voice.enrolment import hear_passages
+from accentor.voice.learning import learn_voice, sample_passages
+from accentor.voice_file import choose_voice
 
 MAX_THREADS = 8  # these models gain nothing from more
+LISTENING_SHARE = 0.5  # of the time, when Kokoro speaks
 
 
 class BuiltinConverter:
     """Loads its models once; keep it for many recordings. Up to `jobs` threads may share it.
 
-    `recognizer` is a Whisper checkpoint, by its Hugging Face name or its folder. `models` is a
-    folder that holds every model under its Hugging Face name, so that nothing is downloaded.
+    `voice` is "keep", "anonymous", a voice file or a profile. `recognizer` is a Whisper
+    checkpoint, by its Hugging Face name or its folder. `models` is a folder that holds every model
+    under its Hugging Face name, so that nothing is downloaded.
     """
 
     def __init__(
         self,
         *,
-        voice: Voice | str,
+        voice: Voice | VoiceProfile | Path | str = Voice.KEEP,
         accent: Accent | str = Accent.US,
         timing: Timing | str | None = None,
         recognizer: str = DEFAULT_RECOGNIZER,
@@ -34,28 +44,65 @@ class BuiltinConverter:
         device: Device | str = Device.AUTO,
         jobs: int = 1,
     ) -> None:
-        parse(Voice, voice)
-        self._timing = parse(Timing, timing or Timing.KEEP)
+        chosen = choose_voice(voice)
+        self._profile = chosen if isinstance(chosen, VoiceProfile) else None
+        anonymous = chosen is Voice.ANONYMOUS
+        timing = parse(Timing, timing or (Timing.KEEP if anonymous else Timing.NATIVE))
         accent, device = parse(Accent, accent), parse(Device, device)
         store = ModelStore(Path(models) if models else None)
         threads = max(1, min(usable_cores(), MAX_THREADS) // jobs)
         self._listener = Listener(recognizer, store, device, jobs=jobs, threads=threads)
-        self._speaker = Speaker(accent, store, threads)
+        self._speaker = (
+            AnonymousSpeaker(accent, timing, store, threads)
+            if anonymous
+            else Reader(kokoro.Kokoro(store, threads), accent, timing)
+        )
 
     def convert(
         self, recording: Recording, text: str | None = None, progress: Progress = silent
     ) -> Conversion:
-        script = self.listen(recording, text, stage(progress, 0, 0.8))
-        del recording  # an hour of it is 230 MB
-        return self.speak(script, stage(progress, 0.8, 1))
+        reader = self._speaker if isinstance(self._speaker, Reader) else None
+        share = LISTENING_SHARE if reader else 0.8
+        script = self.listen(recording, text, stage(progress, 0, share))
+        if self._profile or not reader:
+            del recording  # an hour of it is 230 MB
+            return self.speak(script, stage(progress, share, 1))
+
+        passages = list(sample_passages(recording, script))
+        del recording
+        sampled = sum(len(passage.words) for passage in passages) / len(script.words)
+        learned = share + (1 - share) * sampled
+        profile, takes = learn_voice(passages, reader, stage(progress, share, learned))
+        samples = speak_as(profile, script, reader, stage(progress, learned, 1), takes)
+        return Conversion(samples, kokoro.RATE, script)
 
     def listen(
         self, recording: Recording, text: str | None = None, progress: Progress = silent
     ) -> Script:
         return self._listener.listen(recording, text, progress)
 
-    def speak(self, script: Script, progress: Progress = silent) -> Conversion:
-        return Conversion(self._speaker.speak(script, self._timing, progress), RATE, script)
+    def speak(
+        self, script: Script, progress: Progress = silent, *, voice: VoiceProfile | None = None
+    ) -> Conversion:
+        """A script holds no voice, so one that is kept must be given, as `enroll` makes it."""
+        if isinstance(self._speaker, AnonymousSpeaker) and not voice:
+            samples = self._speaker.speak(script, progress)
+            return Conversion(samples, piper.RATE, script, anonymous=True)
+        if not (profile := voice or self._profile):
+            raise UsageError("a script holds no voice to keep; call convert, or give a voice")
+        return Conversion(speak_as(profile, script, self._reader, progress), kokoro.RATE, script)
+
+    def enroll(self, recordings: Iterable[Recording], progress: Progress = silent) -> VoiceProfile:
+        """Learn one person's voice from at least 30 seconds of their English."""
+        reader = self._reader
+        passages = hear_passages(recordings, self._listener, stage(progress, 0, LISTENING_SHARE))
+        return learn_voice(passages, reader, stage(progress, LISTENING_SHARE, 1))[0]
+
+    @property
+    def _reader(self) -> Reader:
+        if not isinstance(self._speaker, Reader):
+            raise UsageError("an anonymous converter neither learns nor uses a person's voice")
+        return self._speaker
 
 
 def usable_cores() -> int:

@@ -21,6 +21,8 @@ class Conversion:
     samples: Floats
     rate: Hertz
     script: Script
+    anonymous: bool = False
+    """Whether the voice is nobody's."""
 
     def save(self, path: Path | str, *, corrected: bool = False) -> None:
         """Write the audio, in the format that its suffix names, and `<stem>.json` beside it.
@@ -34,7 +36,8 @@ class Conversion:
             with staged(path) as audio, staged(sidecar_path(path)) as sidecar:
                 with audio.open("wb") as file:
                     write_audio(file, self.samples, self.rate, SYNTHETIC_TAGS, path.suffix.lower())
-                sidecar.write_text(to_json(self.script, corrected=corrected), encoding="utf-8")
+                document = to_json(self.script, corrected=corrected, anonymous=self.anonymous)
+                sidecar.write_text(document, encoding="utf-8")
         except OSError as error:
             raise OutputError(path, f"cannot be written ({error.strerror})") from error
 

@@ -13,7 +13,7 @@ from accentor.speak.piper import RATE, Piper
 
 SENTENCE = "Thank you for a wonderful evening, we had a very good time."
 FIRST_LANGUAGE = "German"
-_VOICE = "en_US-john-medium"  # not an output voice, so that the change of voice is heard too
+_VOICE = "en_US-john-medium"
 _SUBSTITUTIONS = str.maketrans({"θ": "s", "ð": "z", "w": "v"})
 _SLOWER = 1.2
 

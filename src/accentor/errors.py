@@ -42,5 +42,9 @@ class ManifestError(FileError):
     """A manifest cannot be read without guessing."""
 
 
+class VoiceError(FileError):
+    """A voice file cannot be used."""
+
+
 class OutputError(FileError):
     """An output cannot be written."""

@@ -11,6 +11,7 @@ DEFAULT_RECOGNIZER = "openai/whisper-small.en"
 
 
 class Voice(StrEnum):
+    KEEP = "keep"
     ANONYMOUS = "anonymous"
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from accentor.audio import FORMATS
 from accentor.corpus import MEDIA_SUFFIXES, Entry, find_recordings
 from accentor.errors import FileError, UsageError
+from accentor.sidecar import is_anonymous, sidecar_path
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,15 @@ def plan_batch(
         for entry, destination in zip(entries.values(), destinations, strict=True)
     )
     return Plan(tuple(jobs), tuple(failures))
+
+
+def refuse_unmasking(jobs: Sequence[Job]) -> None:
+    """A forgotten `--voice anonymous` must not put candidates' voices where raters will listen."""
+    for job in jobs:
+        if is_anonymous(sidecar_path(job.destination)):
+            raise UsageError(
+                f"{job.destination} is anonymous; to replace it, say --voice anonymous or keep"
+            )
 
 
 def _destinations(sources: Sequence[Path], out: Path) -> list[Path]:

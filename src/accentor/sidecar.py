@@ -28,11 +28,12 @@ def sidecar_path(audio: Path) -> Path:
     return audio.with_suffix(".json")
 
 
-def to_json(script: Script, *, corrected: bool) -> str:
+def to_json(script: Script, *, corrected: bool, anonymous: bool) -> str:
     document = {
         "format": FORMAT,
         "version": VERSION,
         "synthetic": True,
+        "anonymous": anonymous,
         "text": script.text,
         "needs_review": script.needs_review,
         "corrected": corrected,
@@ -74,6 +75,15 @@ def read_correction(path: Path) -> Correction | None:
     except OSError as error:
         raise OutputError(path, f"cannot be read ({error.strerror})") from error
     return None
+
+
+def is_anonymous(path: Path) -> bool:
+    """Whether there is a sidecar at `path` that belongs to an anonymous output."""
+    try:
+        document = json.loads(path.read_bytes())
+        return bool(document["format"] == FORMAT and document.get("anonymous", True))
+    except (OSError, ValueError, KeyError, TypeError):
+        return False  # reading its correction reports the fault
 
 
 def _checksum(text: str) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from accentor.cli.convert import convert
 from accentor.cli.demo import demo
+from accentor.cli.enroll import enroll
 from accentor.cli.report import complain
 from accentor.errors import AccentorError, UsageError
 
@@ -20,6 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(no_args_is_help=True)(convert)
+app.command(no_args_is_help=True)(enroll)
 app.command()(demo)
 
 

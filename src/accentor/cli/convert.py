@@ -4,35 +4,26 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from accentor.cli.report import complain, progress_bar, quote, say
+from accentor.cli.shared import Channel, Inputs, Models, Processor, Recognizer
 from accentor.errors import FileError
 from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice
 
-Models = Annotated[
-    Path | None,
-    Option(
-        envvar="ACCENTOR_MODELS",
-        metavar="DIR",
-        help="Take the models from DIR/<Hugging Face name> and download nothing.",
-    ),
-]
-
 
 def convert(
-    inputs: Annotated[
-        list[Path],
-        Argument(
-            metavar="INPUT...", readable=False, help="Audio or video files, folders, or manifests."
-        ),
-    ],
+    inputs: Inputs,
     out: Annotated[
         Path, Option("--out", "-o", help="An audio file for one recording, else a folder.")
     ],
     voice: Annotated[
-        Voice, Option(case_sensitive=False, help="anonymous: one voice for everyone.")
-    ],
+        str | None,
+        Option(
+            metavar="keep|anonymous|FILE",
+            help="The speaker's own (the default), one for everyone, or one made by enroll.",
+        ),
+    ] = None,
     accent: Annotated[
         Accent, Option(case_sensitive=False, help="American or British.")
     ] = Accent.US,
@@ -40,7 +31,7 @@ def convert(
         Timing | None,
         Option(
             case_sensitive=False,
-            help="keep (the default) leaves each word and pause where the speaker put it.",
+            help="keep leaves each word and pause in place, and is the default when anonymous.",
         ),
     ] = None,
     text: Annotated[str | None, Option(help="What the one recording says.")] = None,
@@ -50,31 +41,26 @@ def convert(
     corrected: Annotated[
         bool, Option("--corrected", help="Convert only the recordings whose JSON you have edited.")
     ] = False,
-    channel: Annotated[
-        int | None,
-        Option(min=1, metavar="N", help="Hear only this channel: 1 is left, 2 is right."),
-    ] = None,
-    recognizer: Annotated[
-        str, Option(metavar="NAME", help="A Whisper checkpoint, by Hugging Face name or folder.")
-    ] = DEFAULT_RECOGNIZER,
-    device: Annotated[
-        Device, Option(case_sensitive=False, help="Where the recogniser runs.")
-    ] = Device.AUTO,
+    channel: Channel = None,
+    recognizer: Recognizer = DEFAULT_RECOGNIZER,
+    device: Processor = Device.AUTO,
     models: Models = None,
 ) -> None:
     """Say recordings again in a native accent, word for word."""
     from accentor.batch import count_workers, run_batch
     from accentor.builtin import BuiltinConverter, usable_cores
-    from accentor.plan import plan_batch
+    from accentor.plan import plan_batch, refuse_unmasking
 
     plan = plan_batch(inputs, out, text=text, use_text=use_text)
     for failure in plan.failures:
         complain(failure)
     if not plan.jobs:
         raise typer.Exit(1)
+    if voice is None:
+        refuse_unmasking(plan.jobs)
     workers = count_workers(plan.jobs, usable_cores())
     converter = BuiltinConverter(
-        voice=voice,
+        voice=Voice.KEEP if voice is None else voice,
         accent=accent,
         timing=timing,
         recognizer=recognizer,

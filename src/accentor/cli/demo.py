@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from accentor.cli.convert import Models
 from accentor.cli.report import quote, say
-from accentor.options import Voice
+from accentor.cli.shared import Models
 
 
 def demo(
@@ -23,9 +22,7 @@ def demo(
 
     accented, converted = out / "accented-synthetic.wav", out / "converted.wav"
     write_accented_sentence(accented, models)
-    conversion = BuiltinConverter(voice=Voice.ANONYMOUS, models=models).convert(
-        read_recording(accented)
-    )
+    conversion = BuiltinConverter(models=models).convert(read_recording(accented))
     conversion.save(converted)
     say(f"Accented (a synthesiser with {FIRST_LANGUAGE} sound substitutions): {accented}")
     say(f"Converted: {converted}")

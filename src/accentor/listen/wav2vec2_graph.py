@@ -10,14 +10,13 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
-from onnx.external_data_helper import set_external_data
+from onnx import helper
 from safetensors.numpy import load_file
 
 from accentor.arrays import Floats
+from accentor.graphs import WEIGHTS_FILE, GraphWriter
 
 RUNTIME = "com.microsoft"  # ONNX Runtime's fused operators
-WEIGHTS_FILE = "weights.bin"  # kept outside the graph, so that loading does not copy them
 
 
 def build_wav2vec2(checkpoint: Path, destination: Path) -> None:
@@ -33,19 +32,10 @@ def build_wav2vec2(checkpoint: Path, destination: Path) -> None:
     onnx.save(graph.model(), destination / "model.onnx")
 
 
-class _Graph:
+class _Graph(GraphWriter):
     def __init__(self, weights: dict[str, Floats], store: BinaryIO) -> None:
         self.weights = {name.removeprefix("wav2vec2."): value for name, value in weights.items()}
-        self.nodes: list[onnx.NodeProto] = []
-        self._constants: list[onnx.TensorProto] = []
-        self._store = store
-
-    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Add an operator and name its output. Inputs are such names, or constants."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
+        super().__init__(store)
 
     def linear(self, hidden: str, name: str) -> str:
         weight, bias = self.parameters(name)
@@ -63,19 +53,9 @@ class _Graph:
     def model(self) -> onnx.ModelProto:
         samples = helper.make_tensor_value_info("samples", onnx.TensorProto.FLOAT, ["n"])
         log_probs = helper.make_tensor_value_info("log_probs", onnx.TensorProto.FLOAT, None)
-        graph = helper.make_graph(self.nodes, "wav2vec2", [samples], [log_probs], self._constants)
+        graph = helper.make_graph(self.nodes, "wav2vec2", [samples], [log_probs], self.constants)
         operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operator_sets, ir_version=8)
-
-    def _constant(self, value: Any) -> str:
-        tensor = numpy_helper.from_array(np.asarray(value), f"constant{len(self._constants)}")
-        if np.ndim(value) > 1:
-            offset = self._store.tell()
-            set_external_data(tensor, WEIGHTS_FILE, offset, self._store.write(tensor.raw_data))
-            tensor.ClearField("raw_data")
-            tensor = onnx.TensorProto.FromString(tensor.SerializeToString())  # frees the data
-        self._constants.append(tensor)
-        return tensor.name
 
 
 def _extract_features(graph: _Graph, config: dict[str, Any]) -> str:

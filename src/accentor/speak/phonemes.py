@@ -1,8 +1,8 @@
-"""Words to the phonemes that the Piper voices know."""
+"""Words to the phonemes that the synthesisers know."""
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from piper.phonemize_espeak import EspeakPhonemizer
@@ -11,11 +11,14 @@ from rapidfuzz.distance import Levenshtein
 from accentor.options import Accent
 from accentor.script import bare, ending
 
+Spelling = Mapping[Accent, Sequence[tuple[str, str]]]
+"""Patterns in eSpeak's phonemes, and how a synthesiser writes them."""
+
 _DIALECTS = {Accent.US: "en-us", Accent.GB: "en-gb-x-rp"}
-# Every voice, the American ones too, was trained on eSpeak's general British symbols, and has to
+# Every Piper voice, American too, was trained on eSpeak's general British symbols, and has to
 # guess whether "ɑː" is "father" or "farther". So each accent's own sounds are written in those
 # symbols, with every American "r" spelled out and every vowel without one made unmistakable.
-_IN_TRAINED_SYMBOLS = {
+PIPER: Spelling = {
     Accent.US: [
         ("æ", "a"),
         ("oʊ", "əʊ"),
@@ -31,15 +34,32 @@ _IN_TRAINED_SYMBOLS = {
     ],
     Accent.GB: [("æ", "a"), ("(?<=.)ɐ$", "ə"), ("(?<=[^aeɔ])ɪ$", "i")],
 }
+# Kokoro has one letter for each diphthong and affricate.
+_KOKORO_SHARED = [
+    *{"aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "dʒ": "ʤ", "tʃ": "ʧ"}.items(),
+    *{"ʔ": "t", "ˌ?n̩": "ᵊn", "ɐ(?=.)": "ə", "r": "ɹ", "x": "k", "ɬ": "l", "[ʲ̃]": ""}.items(),
+    ("(?<=[pbtdkɡfvszʃɾmn])əl(?=[zd]?$)", "ᵊl"),
+]
+KOKORO: Spelling = {
+    Accent.US: [
+        *_KOKORO_SHARED,
+        *{"oʊ": "O", "ɚɹ?": "əɹ", "ɜːɹ?": "ɜɹ", "ɪə": "iə", "ː": "", "o": "ɔ", "ɾ": "T"}.items(),
+    ],
+    Accent.GB: [
+        *PIPER[Accent.GB],
+        *_KOKORO_SHARED,
+        *{"əʊ": "Q", "eə": "ɛː", "iə": "ɪə"}.items(),
+    ],
+}
 _FILLER_SOUNDS = {"um": "ˈʌm", "uh": "ˈʌ", "hmm": "hˈm", "mm": "ˈm"}
 _espeak_lock = threading.Lock()  # eSpeak keeps its state in globals
 
 
-def pronounce(words: Sequence[str], accent: Accent) -> list[str]:
+def pronounce(words: Sequence[str], accent: Accent, spelling: Spelling = PIPER) -> list[str]:
     """Each word's phonemes as it sounds in this sentence."""
     sounds = _in_context([_written(word) + ending(word) for word in words], _DIALECTS[accent])
     for index in reversed(range(len(words))):
-        for pattern, replacement in _IN_TRAINED_SYMBOLS[accent]:
+        for pattern, replacement in spelling[accent]:
             sounds[index] = re.sub(pattern, replacement, sounds[index])
         part, following = bare(words[index]), "".join(map(bare, words[index + 1 : index + 2]))
         if words[index].endswith("-") and following.startswith(part):

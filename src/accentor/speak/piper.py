@@ -79,15 +79,11 @@ def tokens_of(symbols: str) -> str:
 
 def _build(file: str, checkpoint: Path, destination: Path) -> None:
     import onnx  # slow to import
-    from onnx.utils import Extractor
+
+    from accentor.graphs import extract
 
     model = onnx.load(checkpoint / file)
-    cuts = {name for ends in _HALVES.values() for names in ends for name in names}
-    cuts -= {value.name for value in (*model.graph.input, *model.graph.output)}
-    for name in sorted(cuts):
-        value = onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None] * 3)
-        model.graph.value_info.append(value)
     destination.mkdir()
     for half, (inputs, outputs) in _HALVES.items():
-        onnx.save(Extractor(model).extract_model(inputs, outputs), destination / half)
+        onnx.save(extract(model, inputs, outputs), destination / half)
     shutil.copyfile(checkpoint / f"{file}.json", destination / "voice.json")

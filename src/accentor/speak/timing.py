@@ -9,22 +9,22 @@ from numpy.typing import NDArray
 
 from accentor.arrays import Floats, Integers
 from accentor.script import Word, ending
-from accentor.speak.piper import FRAME_SECONDS, first_token, tokens_of
 from accentor.units import Seconds
 
 AUDIBLE_PAUSE: Seconds = 0.12
 RENDERED_PAUSE: Seconds = 0.3  # longer pauses are filled with silence, or the voice would breathe
 SLACK: Seconds = 0.05  # about the error of the measured word times
 EDGE: Seconds = 0.1  # rendered before a sentence's first word and after its last
-MAX_EDGE_FRAMES = 3  # the voice hides its own pauses in the tokens at the edge of a phrase
 STOPS = "pbtdkɡ"
-BRIEF_SOUNDS = STOPS + "ðθhʃʒ "  # drawn out, they turn into other sounds: "bags" into "backs"
+BRIEF_SOUNDS = STOPS + "ðθhʃʒʧʤT "  # drawn out, they turn into other sounds: "bags" into "backs"
 BRIEF_STRETCH = 0.2  # of the other sounds' stretch
 
 
 @dataclass(frozen=True)
 class Layout:
     symbols: str
+    tokens: str
+    """The symbol that is heard during each token."""
     bounds: Integers
     """[words, 2]: the first token of each word, and the token after its last."""
 
@@ -37,16 +37,6 @@ class Piece:
     time: Seconds
 
 
-def lay_out(phonemes: Sequence[str], marks: Sequence[str]) -> Layout:
-    """Join words, each followed by its punctuation mark, if any."""
-    symbols, bounds = "", []
-    for sounds, mark in zip(phonemes, marks, strict=True):
-        # A word's sound ends in the space or the mark after it.
-        bounds.append((first_token(len(symbols)), first_token(len(symbols + sounds) + 1)))
-        symbols += sounds + mark + " "
-    return Layout(symbols.rstrip(), np.array(bounds))
-
-
 def written_marks(words: Sequence[Word]) -> list[str]:
     return [*(ending(word.text)[:1] for word in words[:-1]), ending(words[-1].text)[:1] or "."]
 
@@ -57,16 +47,18 @@ def pause_marks(words: Sequence[Word]) -> list[str]:
 
 
 def keep_timing(
-    words: Sequence[Word], layout: Layout, native: Floats
+    words: Sequence[Word], layout: Layout, native: Floats, frame: Seconds
 ) -> tuple[Integers, list[Piece]]:
-    """Frames for each token, so that each word lasts as long as the speaker's, and their places."""
-    native = _without_pauses(layout, native)
-    times, pieces = _timeline(words)
+    """Frames for each token, so that each word lasts as long as the speaker's, and their places.
+
+    `native` is the voice's own frames for each token, without its pauses.
+    """
+    times, pieces = _timeline(words, frame)
     tokens = np.concatenate([[0], layout.bounds.ravel(), [len(native)]])
     elapsed = np.concatenate([[0], np.cumsum(native)])
-    edges = np.rint(_ease(elapsed[tokens], times) / FRAME_SECONDS).astype(np.int64)
+    edges = np.rint(_ease(elapsed[tokens], times) / frame).astype(np.int64)
     stretch = np.array(
-        [BRIEF_STRETCH if s in BRIEF_SOUNDS else 1 for s in tokens_of(layout.symbols)], np.float32
+        [BRIEF_STRETCH if s in BRIEF_SOUNDS else 1 for s in layout.tokens], np.float32
     )
     parts = [
         _fit(native[first:last], stretch[first:last], frames)
@@ -82,7 +74,7 @@ def _pauses(words: Sequence[Word]) -> list[Seconds]:
     return [gap if gap >= AUDIBLE_PAUSE else 0 for gap in gaps]
 
 
-def _timeline(words: Sequence[Word]) -> tuple[NDArray[np.float64], list[Piece]]:
+def _timeline(words: Sequence[Word], frame: Seconds) -> tuple[NDArray[np.float64], list[Piece]]:
     """When the rendered sentence opens, each word starts and ends in it, and it closes."""
     skipped = words[0].start - EDGE  # source time that is not rendered
     times, pieces = [0.0, EDGE], [Piece(0, skipped)]
@@ -90,21 +82,11 @@ def _timeline(words: Sequence[Word]) -> tuple[NDArray[np.float64], list[Piece]]:
         times.append(after.start - pause - skipped)
         if pause > RENDERED_PAUSE:
             skipped += pause - RENDERED_PAUSE
-            cut = round((times[-1] + RENDERED_PAUSE / 2) / FRAME_SECONDS)
-            pieces.append(Piece(cut, cut * FRAME_SECONDS + skipped))
+            cut = round((times[-1] + RENDERED_PAUSE / 2) / frame)
+            pieces.append(Piece(cut, cut * frame + skipped))
         times.append(after.start - skipped)
     times += [words[-1].end - skipped, words[-1].end - skipped + EDGE]
     return np.array(times), pieces
-
-
-def _without_pauses(layout: Layout, native: Floats) -> Floats:
-    native, symbols = native.copy(), tokens_of(layout.symbols)
-    starts, ends = layout.bounds.T
-    phrase_starts, phrase_ends = np.setdiff1d(starts, ends), np.setdiff1d(ends, starts)
-    closures = [start + 1 for start in phrase_starts if symbols[start + 1] in STOPS]
-    edges = [*phrase_starts, *closures, *(phrase_ends - 1)]
-    native[edges] = np.minimum(native[edges], MAX_EDGE_FRAMES)
-    return native
 
 
 def _ease(native: Floats, times: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,0 +1,1 @@
+"""Learns a voice from recordings whose words are known."""

@@ -1,0 +1,59 @@
+"""Recordings and their scripts to a voice profile."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from accentor.audio import Recording
+from accentor.profile import Manner, VoiceProfile
+from accentor.progress import Progress, silent
+from accentor.script import Script
+from accentor.speak.intonation import NATIVE_SPREAD, pitch_range
+from accentor.speak.reading import USUAL_PITCH, Phrase, Reader, Take
+from accentor.speak.sentences import Sentence, sentences
+from accentor.units import Seconds
+from accentor.voice.colouring import fit_colour
+from accentor.voice.passage import Passage, measure
+from accentor.voice.timbre import fit_timbre
+
+Item = TypeVar("Item")
+
+ENOUGH_SPEECH: Seconds = 120.0
+PACES = (0.9, 1.3)  # slower than this no longer sounds native
+GOLDEN_RATIO = (1 + 5**0.5) / 2
+
+
+def spread_out(items: Sequence[Item]) -> list[Item]:
+    """An order in which the first few, however many, are a fair sample of the whole."""
+    return [items[index] for index in np.argsort(np.arange(len(items)) * GOLDEN_RATIO % 1)]
+
+
+def sample_passages(recording: Recording, script: Script) -> Iterator[Passage]:
+    seconds = 0.0
+    for words in spread_out(list(sentences(script.words))):
+        yield (passage := measure(recording, words))
+        if (seconds := seconds + passage.seconds) >= ENOUGH_SPEECH:
+            return
+
+
+def learn_voice(
+    passages: Sequence[Passage], reader: Reader, progress: Progress = silent
+) -> tuple[VoiceProfile, dict[Sentence, Take]]:
+    """The profile, and the takes that were made for it, which saying the same words can reuse."""
+    phrases = [reader.phrase(passage.words) for passage in passages]
+    manner = _manner(passages, phrases)
+    readings = [reader.read(phrase, manner) for phrase in phrases]
+    timbre, takes = fit_timbre(passages, readings), []
+    for reading in readings:
+        takes.append(reader.voice(reading, timbre))
+        progress(len(takes) / len(readings))
+    profile = VoiceProfile(manner, timbre, fit_colour(passages, takes))
+    return profile, {take.reading.phrase.words: take for take in takes}
+
+
+def _manner(passages: Sequence[Passage], phrases: Sequence[Phrase]) -> Manner:
+    pitch = np.concatenate([passage.pitch for passage in passages])
+    median, spread = pitch_range(pitch) if pitch.any() else (USUAL_PITCH, NATIVE_SPREAD)
+    pace = sum(p.seconds for p in passages) / sum(phrase.native_seconds for phrase in phrases)
+    return Manner(median, spread, float(np.clip(pace, *PACES)))
