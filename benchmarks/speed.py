@@ -1,6 +1,6 @@
 """Times Accentor against a baseline, whole process against whole process. Linux or macOS.
 
-    python benchmarks/speed.py MANIFEST OUT [--baseline "COMMAND"]
+    python benchmarks/speed.py MANIFEST OUT [--voice keep] [--baseline "COMMAND"]
 
 The baseline is called as `COMMAND MANIFEST OUT`. The default one needs the `benchmark` extra.
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 from accentor import read_recording
 from accentor.corpus import read_manifest
 
-ACCENTOR = [sys.executable, "-m", "accentor", "convert", "--voice", "anonymous"]
+ACCENTOR = [sys.executable, "-m", "accentor", "convert", "--voice"]
 CASCADE = shlex.join([sys.executable, str(Path(__file__).with_name("cascade.py"))])
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
@@ -36,10 +36,11 @@ def main():
     parser.add_argument("manifest", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--baseline", default=CASCADE)
+    parser.add_argument("--voice", default="anonymous")
     args = parser.parse_args()
     paths = [entry.path.resolve() for entry in read_manifest(args.manifest)]
     audio = sum(read_recording(path).duration for path in paths)
-    systems = {"accentor": ([*ACCENTOR], ["-o"]), "baseline": (shlex.split(args.baseline), [])}
+    systems = {"accentor": ([*ACCENTOR, args.voice], ["-o"]), "baseline": (shlex.split(args.baseline), [])}
 
     # One file first, untimed, so that neither pays for downloading or preparing its models.
     args.out.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from accentor.script import FILLERS, Word, bare, ending
 
 MIN_VOICED = 60  # Hz; Kokoro's pitch glides to 0 where it is unvoiced
 NATIVE_SPREAD = 0.62  # octaves, by `pitch_range`
-LIVELINESS = (0.5, 1.1)  # of the native range: a flat speaker still gets an English melody
+LIVELINESS = (0.6, 1.1)  # of the native range: a flat speaker still gets an English melody
 QUESTION_WORDS = frozenset("what who whom whose which when where why how".split())
 LEAD_INS = FILLERS | {"and", "but", "so", "well", "then", "in", "at", "to", "for", "from"}
 RISE_STEPS = 24  # of voiced sound, 300 ms

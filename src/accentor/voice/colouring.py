@@ -16,10 +16,10 @@ from accentor.voice.passage import Passage, match, typical
 
 ROUNDS = 2  # of matching steps, then fitting
 MAX_KEYS = 600
-NOISE_RATIO = 0.3  # of a step's own variance to the filter's
+NOISE_RATIO = 0.2  # of a step's own variance to the filter's
 DISTRUST = 8.0  # how much more a misheard word's steps count as noise
 MAX_TILT_DECIBELS, TILT_ORDER = 8.0, 6  # a steeper steady slope is the microphone, not the voice
-MAX_CHANGE_DECIBELS = 5.0  # root mean square; more comes of a room or of wrong words
+MAX_CHANGE_DECIBELS = 6.5  # root mean square; more comes of a room or of wrong words
 
 
 def fit_colour(passages: Sequence[Passage], takes: Sequence[Take]) -> Colour:

@@ -16,11 +16,11 @@ from accentor.voice.passage import Passage, match, typical
 from accentor.voice.sketch import sketch, timbre_space
 
 ROUNDS = 3  # of matching steps, then fitting
-COEFFICIENTS = 40
+COEFFICIENTS = 24
 STEPS_PER_SAMPLE = 3.0  # neighbouring steps repeat each other
 MAX_SAMPLES = 500  # the sketch's own errors do not average out, however much speech there is
-MICROPHONE_VARIANCE, CLASS_VARIANCE, LEVEL_VARIANCE = 450.0, 8.0, 1e4  # dB², of `rest`
-MAX_DEVIATIONS = 6.5  # further from the mean timbre, Kokoro turns hoarse
+MICROPHONE_VARIANCE, CLASS_VARIANCE, LEVEL_VARIANCE = 25.0, 20.0, 1e4  # dB², of `rest`
+MAX_DEVIATIONS = 7.5  # further from the mean timbre, Kokoro turns hoarse
 
 
 def fit_timbre(passages: Sequence[Passage], readings: Sequence[Reading]) -> Floats:
