@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-LOCK = ROOT / "requirements.lock"
+LOCK, FULL_LOCK = ROOT / "requirements.lock", ROOT / "requirements-dev.lock"
+NEED_PYTORCH = {"test", "lint", "evaluate"}  # the other commands are spared its gigabytes
 
 
 def python(*arguments, **options):
@@ -24,22 +25,22 @@ def python(*arguments, **options):
         sys.exit(status)
 
 
-def set_up():
-    recipe = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
-    fingerprint, stamp = hashlib.sha256(recipe).hexdigest(), ENVIRONMENT / "installed"
+def set_up(lock):
+    recipe = lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    fingerprint, stamp = hashlib.sha256(recipe).hexdigest(), ENVIRONMENT / lock.name
     if stamp.exists() and stamp.read_text() == fingerprint:
         return
     print(f"Installing into {ENVIRONMENT} (first use only)", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    python("pip", "install", "--requirement", LOCK, "--editable", ROOT, stdout=sys.stderr)
+    python("pip", "install", "--requirement", lock, "--editable", ROOT, stdout=sys.stderr)
     stamp.write_text(fingerprint)
 
 
 def main():
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Accentor needs Python 3.11 or later")
-    set_up()
     arguments = sys.argv[1:]
+    set_up(FULL_LOCK if NEED_PYTORCH & set(arguments[:2]) else LOCK)
     if arguments[:1] == ["test"]:
         python("pytest", *arguments[1:], cwd=ROOT)
     elif arguments == ["lint"]:

@@ -40,7 +40,10 @@ def main():
     args = parser.parse_args()
     paths = [entry.path.resolve() for entry in read_manifest(args.manifest)]
     audio = sum(read_recording(path).duration for path in paths)
-    systems = {"accentor": ([*ACCENTOR, args.voice], ["-o"]), "baseline": (shlex.split(args.baseline), [])}
+    systems = {
+        "accentor": ([*ACCENTOR, args.voice], ["-o"]),
+        "baseline": (shlex.split(args.baseline), []),
+    }
 
     # One file first, untimed, so that neither pays for downloading or preparing its models.
     args.out.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,10 @@
+import shutil
 from functools import lru_cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import accentor
 
@@ -28,3 +30,27 @@ def speech():
     if not SPEECH.is_dir():
         pytest.skip("needs the real speech in ../shared/speech")
     return SPEECH
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, or else the one that `playwright install chromium` fetches."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
+        yield page
+        assert not [fault for fault in faults if not str(fault).startswith("data:")]
+
+
+@pytest.fixture
+def photograph(page, pytestconfig):
+    """Saves the page in .pytest_cache/d/screenshots, for a person to look at."""
+    folder = pytestconfig.cache.mkdir("screenshots")
+    return lambda name: page.screenshot(path=folder / f"{name}.png", full_page=True)

@@ -4,7 +4,7 @@ import pytest
 from sounds import noise, silence, spoken, tone, write
 
 from accentor import audio, read_recording
-from accentor.audio import RATE
+from accentor.audio import RATE, read_header
 from accentor.dsp.mel import mel_power
 from accentor.dsp.pitch import periodicity
 from accentor.errors import AudioError
@@ -106,3 +106,9 @@ def test_periodicity_tells_a_voice_from_noise():
     buzz = sum(tone(1, 120 * harmonic) / harmonic for harmonic in range(1, 9))
     assert periodicity(buzz, RATE, 320)[2:-2].min() > 0.9
     assert periodicity(noise(1), RATE, 320).max() < 0.5
+
+
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write(tmp_path / "a.wav", tone(1), tags={"title": "cafe"})
+    path.write_bytes(path.read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert read_recording(path).duration == read_header(path).duration == 1

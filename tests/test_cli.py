@@ -1,13 +1,13 @@
 """Whole processes, as a user runs them."""
 
 import json
-import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
+from processes import run
 from sounds import STORY, median_pitch, silence, spoken, words_of, write
 
 import accentor
@@ -15,15 +15,6 @@ from accentor.audio import read_header
 from accentor.listen import letters, whisper
 
 SENTENCE = "She reads the paper every morning."
-
-
-def run(*arguments, cwd, **environment):
-    command = [sys.executable, "-m", "accentor", *map(str, arguments)]
-    result = subprocess.run(
-        command, cwd=cwd, env=os.environ | environment, capture_output=True, encoding="utf-8"
-    )
-    assert "Traceback" not in result.stderr
-    return result
 
 
 def convert(*arguments, **options):

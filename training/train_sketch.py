@@ -7,7 +7,6 @@ that come out. No recording is used. The takes are kept in WORK_FOLDER, so a sto
 """
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +14,8 @@ import numpy as np
 import torch
 from safetensors.numpy import load_file, save_file
 
-from accentor.builtin import usable_cores
 from accentor.cli.report import progress_bar
+from accentor.cores import spread
 from accentor.corpus import read_manifest
 from accentor.dsp.envelope import BANDS
 from accentor.files import staged
@@ -60,12 +59,8 @@ def collect_takes(kokoro, texts, folder, count):
                 save_file(make_take(kokoro, texts, seed), draft)
         return load_file(path)
 
-    takes = []
-    with ThreadPoolExecutor(usable_cores()) as pool, progress_bar("Voicing") as progress:
-        for take in pool.map(fetch, range(count)):
-            takes.append(take)
-            progress(len(takes) / count)
-    return takes
+    with progress_bar("Voicing") as progress:
+        return spread(fetch, range(count), progress)
 
 
 def initial_weights(axes):

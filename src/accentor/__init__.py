@@ -13,8 +13,17 @@ if TYPE_CHECKING:
     from accentor.batch import run_batch
     from accentor.builtin import BuiltinConverter
     from accentor.conversion import Conversion, Converter
+    from accentor.corpus import Entry, read_corpus
+    from accentor.corpus.splits import split_corpus
+    from accentor.evaluate.evaluation import evaluate_outputs
+    from accentor.evaluate.report import save_evaluation
     from accentor.plan import plan_batch
     from accentor.profile import VoiceProfile
+    from accentor.study.analysis import analyze_study
+    from accentor.study.config import make_config, read_config
+    from accentor.study.creation import create_study
+    from accentor.study.export import export_study
+    from accentor.study.findings import save_analysis
     from accentor.voice_file import load_voice, save_voice
 
 __all__ = [
@@ -24,35 +33,57 @@ __all__ = [
     "Conversion",
     "Converter",
     "Device",
+    "Entry",
     "Recording",
     "Script",
     "Timing",
     "Voice",
     "VoiceProfile",
     "Word",
+    "analyze_study",
     "convert",
+    "create_study",
     "enroll",
+    "evaluate_outputs",
+    "export_study",
     "load_voice",
+    "make_config",
     "plan_batch",
+    "read_config",
+    "read_corpus",
     "read_recording",
     "run_batch",
+    "save_analysis",
+    "save_evaluation",
     "save_voice",
+    "split_corpus",
 ]
 
 # Imported on first use: the inference libraries would slow every `accentor --help`.
 _MODULES = {
     "convert": "api",
     "enroll": "api",
-    "VoiceProfile": "profile",
-    "load_voice": "voice_file",
-    "save_voice": "voice_file",
     "Recording": "audio",
     "read_recording": "audio",
     "run_batch": "batch",
     "BuiltinConverter": "builtin",
     "Conversion": "conversion",
     "Converter": "conversion",
+    "Entry": "corpus",
+    "read_corpus": "corpus",
+    "split_corpus": "corpus.splits",
+    "evaluate_outputs": "evaluate.evaluation",
+    "save_evaluation": "evaluate.report",
     "plan_batch": "plan",
+    "VoiceProfile": "profile",
+    "analyze_study": "study.analysis",
+    "make_config": "study.config",
+    "read_config": "study.config",
+    "create_study": "study.creation",
+    "export_study": "study.export",
+    "save_analysis": "study.findings",
+    "load_voice": "voice_file",
+    "save_voice": "voice_file",
 }
 
 if not TYPE_CHECKING:

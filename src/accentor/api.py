@@ -1,13 +1,13 @@
 """One call for one job."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from accentor.audio import read_recording
 from accentor.builtin import BuiltinConverter
 from accentor.conversion import Conversion
-from accentor.corpus import find_recordings
+from accentor.corpus import Inputs, read_corpus
+from accentor.errors import UsageError
 from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice
 from accentor.profile import VoiceProfile
 from accentor.progress import Progress, silent
@@ -36,7 +36,7 @@ def convert(
 
 
 def enroll(
-    inputs: Path | str | Sequence[Path | str],
+    inputs: Inputs,
     out: Path | str,
     *,
     channel: int | None = None,
@@ -47,9 +47,10 @@ def enroll(
 ) -> VoiceProfile:
     """Learn one person's voice from files, folders or manifests, and save it as `out`."""
     check_replaceable(Path(out))
-    sources = [inputs] if isinstance(inputs, Path | str) else inputs
-    paths = dict.fromkeys(e.path for source in sources for e in find_recordings(Path(source)))
+    entries = read_corpus(inputs)
+    if len(speakers := sorted({entry.speaker for entry in entries} - {""})) > 1:
+        raise UsageError(f"a voice is one person's, but these name {' and '.join(speakers[:2])}")
     converter = BuiltinConverter(recognizer=recognizer, models=models, device=device)
-    profile = converter.enroll((read_recording(path, channel) for path in paths), progress)
+    profile = converter.enroll((entry.read(channel) for entry in entries), progress)
     save_voice(profile, out)
     return profile

@@ -103,7 +103,7 @@ def _duration(container: InputContainer) -> Seconds:
 
 def _open(file: BinaryIO) -> InputContainer:
     # No protocol is allowed, so a playlist cannot make FFmpeg open other files or the network.
-    return av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
+    return av.open(file, "r", options={"protocol_whitelist": "none"})
 
 
 def _decode(file: BinaryIO, path: Path | str, channel: int | None) -> Iterator[Floats]:
@@ -155,3 +155,10 @@ def write_audio(
             frame.sample_rate, frame.pts = rate, start
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
+
+
+def encode_audio(samples: Floats, rate: Hertz, suffix: str) -> bytes:
+    """With no tags."""
+    file = io.BytesIO()
+    write_audio(file, samples, rate, {}, suffix)
+    return file.getvalue()

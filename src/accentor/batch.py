@@ -1,13 +1,13 @@
 """Runs a plan through a converter. One bad file never stops the rest."""
 
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from accentor.audio import read_header, read_recording
+from accentor.audio import read_header
 from accentor.conversion import Converter, check_replaceable
+from accentor.cores import each_in_parallel
+from accentor.corpus.entry import read_part
 from accentor.errors import FileError, OutputError
 from accentor.plan import Job
 from accentor.progress import Progress, silent
@@ -25,16 +25,12 @@ class Outcome:
     result: Script | FileError
 
 
-class _StoppedError(Exception):
-    """Unwinds a worker once nobody waits for its result."""
-
-
-def count_workers(jobs: Sequence[Job], cores: int) -> int:
+def count_workers(sources: Sequence[Path], cores: int) -> int:
     """How many recordings to convert at once. Each is held whole, and all must fit in 2 GB."""
-    headers = (read_header(job.source) for job in jobs)
+    headers = map(read_header, set(sources))
     if any(header and header.duration > LONG_RECORDING for header in headers):
         return 1
-    return min(len(jobs), cores, MAX_WORKERS)
+    return min(len(sources), cores, MAX_WORKERS)
 
 
 def run_batch(
@@ -52,19 +48,8 @@ def run_batch(
     `only_corrected` passes over the jobs that have no new correction.
     """
     inputs = {_identity(job.source) for job in jobs} - {None}
-    stopped, lock, done = threading.Event(), threading.Lock(), 0.0
 
-    def work(job: Job) -> Outcome | None:
-        reported = 0.0
-
-        def advance(share: float) -> None:
-            nonlocal done, reported
-            if stopped.is_set():
-                raise _StoppedError
-            with lock:
-                done, reported = done + share - reported, share
-                progress(done / len(jobs))
-
+    def work(job: Job, advance: Progress) -> Outcome | None:
         try:
             if _identity(job.destination) in inputs:
                 raise OutputError(job.destination, "the output would replace an input")
@@ -72,16 +57,9 @@ def run_batch(
         except FileError as error:
             # A fresh error, since the traceback would keep the recording in memory.
             return Outcome(job, type(error)(error.path, error.cause))
-        finally:
-            advance(1)
         return Outcome(job, script) if script else None
 
-    pool = ThreadPoolExecutor(workers)
-    try:
-        yield from filter(None, pool.map(work, jobs))
-    finally:
-        stopped.set()
-        pool.shutdown(cancel_futures=True)
+    yield from filter(None, each_in_parallel(work, jobs, progress, workers))
 
 
 def _convert(
@@ -91,7 +69,7 @@ def _convert(
     correction = read_correction(sidecar_path(job.destination))
     if only_corrected and (correction is None or correction.spoken):
         return None
-    recordings = [read_recording(job.source, channel)]  # popped, so that the converter can free it
+    recordings = [read_part(job.source, job.segment, channel)]  # popped, so that it can be freed
     if correction and not correction.fits(recordings[0].duration):
         raise OutputError(
             sidecar_path(job.destination),

@@ -1,11 +1,11 @@
 """The built-in converter: listen, then speak."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from accentor.audio import Recording
 from accentor.conversion import Conversion
+from accentor.cores import usable_cores
 from accentor.errors import UsageError
 from accentor.listen.listener import Listener
 from accentor.models import ModelStore
@@ -21,7 +21,6 @@ from accentor.voice.enrolment import hear_passages
 from accentor.voice.learning import learn_voice, sample_passages
 from accentor.voice_file import choose_voice
 
-MAX_THREADS = 8  # these models gain nothing from more
 LISTENING_SHARE = 0.5  # of the time, when Kokoro speaks
 
 
@@ -50,7 +49,7 @@ class BuiltinConverter:
         timing = parse(Timing, timing or (Timing.KEEP if anonymous else Timing.NATIVE))
         accent, device = parse(Accent, accent), parse(Device, device)
         store = ModelStore(Path(models) if models else None)
-        threads = max(1, min(usable_cores(), MAX_THREADS) // jobs)
+        threads = max(1, usable_cores() // jobs)
         self._listener = Listener(recognizer, store, device, jobs=jobs, threads=threads)
         self._speaker = (
             AnonymousSpeaker(accent, timing, store, threads)
@@ -103,7 +102,3 @@ class BuiltinConverter:
         if not isinstance(self._speaker, Reader):
             raise UsageError("an anonymous converter neither learns nor uses a person's voice")
         return self._speaker
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

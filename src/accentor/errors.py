@@ -39,11 +39,15 @@ class TextError(FileError):
 
 
 class ManifestError(FileError):
-    """A manifest cannot be read without guessing."""
+    """A manifest, or another table or text, cannot be read without guessing."""
 
 
 class VoiceError(FileError):
     """A voice file cannot be used."""
+
+
+class StudyError(FileError):
+    """A study, or the file that describes one, cannot be used."""
 
 
 class OutputError(FileError):

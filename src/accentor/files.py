@@ -1,10 +1,13 @@
 """Writing files so that they appear whole or not at all."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from accentor.errors import OutputError
 
 
 @contextmanager
@@ -19,3 +22,16 @@ def staged(destination: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: bytes, *, private: bool = False) -> None:
+    """A `private` file can be read only by its owner."""
+
+    def opener(name: str, flags: int) -> int:
+        return os.open(name, flags, 0o600 if private else 0o666)
+
+    try:
+        with staged(path) as draft, open(draft, "xb", opener=opener) as file:
+            file.write(content)
+    except OSError as error:
+        raise OutputError(path, f"cannot be written ({error.strerror})") from error

@@ -31,6 +31,19 @@ class Device(StrEnum):
     CUDA = "cuda"
 
 
+class Preset(StrEnum):
+    ABX = "abx"
+    SIMILARITY = "similarity"
+    RATING = "rating"
+    PREFERENCE = "preference"
+    EXAM = "exam"
+
+
+class SplitBy(StrEnum):
+    SENTENCE = "sentence"
+    SPEAKER = "speaker"
+
+
 def parse(kind: type[Choice], value: str) -> Choice:
     try:
         return kind(value.lower())

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from accentor.audio import FORMATS
 from accentor.corpus import MEDIA_SUFFIXES, Entry, find_recordings
+from accentor.corpus.entry import Segment
 from accentor.errors import FileError, UsageError
 from accentor.sidecar import is_anonymous, sidecar_path
 
@@ -19,6 +20,7 @@ class Job:
     source: Path
     destination: Path
     text: str | None = None
+    segment: Segment | None = None
 
 
 @dataclass(frozen=True)
@@ -39,18 +41,18 @@ def plan_batch(
     out = Path(out)
     if text is not None and use_text:
         raise UsageError("give --text or --use-text, not both")
-    entries: dict[str, Entry] = {}
+    entries: dict[Path, Entry] = {}
     failures = []
     for source in map(Path, inputs):
         try:
-            for entry in find_recordings(source, skip=out):
-                known = entries.setdefault(os.path.abspath(entry.path), entry)
+            for entry in find_recordings(source, skip=out, labelled=use_text):
+                known = entries.setdefault(entry.place, entry)
                 if use_text and entry.text and known.text not in (None, entry.text):
                     raise UsageError(
                         f"{source}: {entry.path} is listed twice, with different texts"
                     )
                 if entry.text:
-                    entries[os.path.abspath(entry.path)] = entry
+                    entries[entry.place] = entry
         except FileError as error:
             failures.append(error)
     if not entries:
@@ -60,10 +62,10 @@ def plan_batch(
             f"--text is for one recording, not {len(entries)}; use a manifest and --use-text"
         )
     if use_text and not any(entry.text for entry in entries.values()):
-        raise UsageError("--use-text needs a manifest with a column named 'text'")
-    destinations = _destinations([Path(path) for path in entries], out)
+        raise UsageError("--use-text needs texts: a manifest's 'text' column, or .txt files")
+    destinations = _destinations(list(entries), out)
     jobs = (
-        Job(entry.path, destination, entry.text if use_text else text)
+        Job(entry.path, destination, entry.text if use_text else text, entry.segment)
         for entry, destination in zip(entries.values(), destinations, strict=True)
     )
     return Plan(tuple(jobs), tuple(failures))
@@ -89,7 +91,11 @@ def _destinations(sources: Sequence[Path], out: Path) -> list[Path]:
         return [out]
     if out.is_file():
         raise UsageError(f"{out} is a file, but neither audio nor a folder for the outputs")
+    return [out / path for path in mirror(sources)]
 
+
+def mirror(sources: Sequence[Path]) -> list[Path]:
+    """The outputs' paths within their folder, for absolute paths of sources."""
     parent = os.path.commonpath([source.parent for source in sources])
     relative = [source.relative_to(parent) for source in sources]
     stems = Counter(_folded(path.with_suffix("")) for path in relative)
@@ -101,7 +107,7 @@ def _destinations(sources: Sequence[Path], out: Path) -> list[Path]:
             names = (f"{path}-{number}" if number > 1 else str(path) for number in count(1))
             stem = next(name for name in names if _folded(name) not in taken)
             taken.add(_folded(stem))
-        destinations.append(out / f"{stem}.wav")
+        destinations.append(Path(f"{stem}.wav"))
     return destinations
 
 

@@ -4,6 +4,7 @@ import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from accentor.errors import OutputError
 from accentor.script import Script
@@ -79,11 +80,22 @@ def read_correction(path: Path) -> Correction | None:
 
 def is_anonymous(path: Path) -> bool:
     """Whether there is a sidecar at `path` that belongs to an anonymous output."""
+    document = _peek(path)
+    return bool(document and document.get("anonymous", True))
+
+
+def count_uncertain(path: Path) -> tuple[int, int]:
+    """All words, and the uncertain ones. Another system's output has no sidecar, and so none."""
+    words = _peek(path).get("words", [])
+    return len(words), sum(bool(word.get("uncertain")) for word in words)
+
+
+def _peek(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
-        return bool(document["format"] == FORMAT and document.get("anonymous", True))
+        return dict(document) if document["format"] == FORMAT else {}
     except (OSError, ValueError, KeyError, TypeError):
-        return False  # reading its correction reports the fault
+        return {}  # reading its correction reports the fault
 
 
 def _checksum(text: str) -> str:

@@ -10,7 +10,7 @@ from safetensors.numpy import save
 
 from accentor.arrays import Floats
 from accentor.errors import OutputError, UsageError, VoiceError
-from accentor.files import staged
+from accentor.files import write_file
 from accentor.options import Voice
 from accentor.profile import Colour, Manner, VoiceProfile
 
@@ -26,11 +26,7 @@ def save_voice(profile: VoiceProfile, path: Path | str) -> None:
     check_replaceable(path)
     arrays = astuple(profile.manner), profile.timbre, colour.steady, colour.keys, colour.changes
     tensors = {n: np.ascontiguousarray(a, np.float32) for n, a in zip(_SHAPES, arrays, strict=True)}
-    try:
-        with staged(path) as draft, open(draft, "xb", opener=_private) as file:
-            file.write(save(tensors, {"format": FORMAT, "version": str(VERSION)}))
-    except OSError as error:
-        raise OutputError(path, f"cannot be written ({error.strerror})") from error
+    write_file(path, save(tensors, {"format": FORMAT, "version": str(VERSION)}), private=True)
 
 
 def load_voice(path: Path | str) -> VoiceProfile:
@@ -83,7 +79,3 @@ def _read(path: Path) -> dict[str, Floats]:
         raise foreign from error
     except OSError as error:
         raise VoiceError(path, f"cannot be read ({error.strerror or error})") from error
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -8,10 +8,13 @@ from typing import Annotated
 
 import typer
 
+from accentor.cli import study
 from accentor.cli.convert import convert
 from accentor.cli.demo import demo
 from accentor.cli.enroll import enroll
+from accentor.cli.evaluate import evaluate
 from accentor.cli.report import complain
+from accentor.cli.split import split
 from accentor.errors import AccentorError, UsageError
 
 app = typer.Typer(
@@ -22,6 +25,9 @@ app = typer.Typer(
 )
 app.command(no_args_is_help=True)(convert)
 app.command(no_args_is_help=True)(enroll)
+app.command(no_args_is_help=True)(evaluate)
+app.command(no_args_is_help=True)(split)
+app.add_typer(study.app, name="study")
 app.command()(demo)
 
 

@@ -36,7 +36,7 @@ def convert(
     ] = None,
     text: Annotated[str | None, Option(help="What the one recording says.")] = None,
     use_text: Annotated[
-        bool, Option("--use-text", help="Take the words from the manifest's text column.")
+        bool, Option("--use-text", help="Take the words from the manifest or corpus.")
     ] = False,
     corrected: Annotated[
         bool, Option("--corrected", help="Convert only the recordings whose JSON you have edited.")
@@ -48,7 +48,8 @@ def convert(
 ) -> None:
     """Say recordings again in a native accent, word for word."""
     from accentor.batch import count_workers, run_batch
-    from accentor.builtin import BuiltinConverter, usable_cores
+    from accentor.builtin import BuiltinConverter
+    from accentor.cores import usable_cores
     from accentor.plan import plan_batch, refuse_unmasking
 
     plan = plan_batch(inputs, out, text=text, use_text=use_text)
@@ -58,7 +59,7 @@ def convert(
         raise typer.Exit(1)
     if voice is None:
         refuse_unmasking(plan.jobs)
-    workers = count_workers(plan.jobs, usable_cores())
+    workers = count_workers([job.source for job in plan.jobs], usable_cores())
     converter = BuiltinConverter(
         voice=Voice.KEEP if voice is None else voice,
         accent=accent,

@@ -1,24 +1,46 @@
 """What the commands print: progress and errors on stderr, results on stdout."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import TextIO
 
 from accentor.progress import Progress
+from accentor.reporting.table import Table
 from accentor.script import Script
 
 MAX_QUOTED_WORDS = 40
 SECONDS_BETWEEN_LOG_LINES = 30
+UNBOUNDED_WIDTH = 1000
 
 
 def say(line: str, stream: TextIO | None = None) -> None:
-    """Print one line. A file name can hold line breaks and terminal codes; they stay text."""
     stream = stream or sys.stdout
-    visible = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+    print(_visible(line, stream), file=stream, flush=True)
+
+
+def _visible(text: str, stream: TextIO) -> str:
+    """A file name can hold line breaks and terminal codes; they stay text."""
+    escaped = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
     encoding = stream.encoding or "utf-8"
-    print(visible.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    return escaped.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def show_tables(tables: Iterable[Table]) -> None:
+    from rich import box, console, table
+
+    width = None if sys.stdout.isatty() else UNBOUNDED_WIDTH
+    terminal = console.Console(markup=False, emoji=False, highlight=False, width=width)
+    for shown in (each for each in tables if each.rows):
+        grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for column in shown.columns:
+            grid.add_column(_visible(column, sys.stdout), overflow="fold")
+        for row in shown.rows:
+            grid.add_row(*(_visible(cell, sys.stdout) for cell in row))
+        terminal.print(_visible(shown.title, sys.stdout), style="bold")
+        terminal.print(grid)
+        terminal.line()
 
 
 def complain(error: Exception) -> None:

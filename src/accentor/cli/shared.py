@@ -28,3 +28,8 @@ Models = Annotated[
         help="Take the models from DIR/<Hugging Face name> and download nothing.",
     ),
 ]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
+Json = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
+Report = Annotated[
+    Path | None, Option(metavar="FILE.html", help="Also write one page, with plots.")
+]

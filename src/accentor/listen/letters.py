@@ -22,10 +22,14 @@ class Speller:
 
     def log_probs(self, samples: Floats) -> Floats:
         """samples [n] -> [n // FRAME_SAMPLES, letters]"""
+        return self.hear(samples)[0]
+
+    def hear(self, samples: Floats) -> tuple[Floats, Floats]:
+        """The letters' log probabilities, and phonetic features [n // FRAME_SAMPLES, 768]."""
         scaled = (samples - samples.mean()) / (samples.std() + 1e-9)
         padded = np.pad(scaled, (0, _FIELD_SAMPLES - FRAME_SAMPLES))
-        log_probs: Floats = self._graph.run(None, {"samples": padded})[0]
-        return log_probs
+        log_probs, features = self._graph.run(None, {"samples": padded})
+        return log_probs, features[0]
 
 
 def spelled_words(log_probs: Floats) -> list[str]:

@@ -1,7 +1,8 @@
 """Turns the wav2vec2-base checkpoint into an ONNX graph, without PyTorch.
 
-The graph maps `samples` [n], at 16 kHz, to `log_probs` [frames, letters]. It stays in float32:
-int8 changed the likeliest letter in 3 to 7% of frames and saved only 5% of the time.
+The graph maps `samples` [n], at 16 kHz, to `log_probs` [frames, letters] and one layer's
+`features` [1, frames, width]. It stays in float32: int8 changed the likeliest letter in 3 to 7%
+of frames and saved only 5% of the time.
 """
 
 import json
@@ -17,6 +18,7 @@ from accentor.arrays import Floats
 from accentor.graphs import WEIGHTS_FILE, GraphWriter
 
 RUNTIME = "com.microsoft"  # ONNX Runtime's fused operators
+FEATURE_LAYER = 9  # tells much of the sounds and little of the voice
 
 
 def build_wav2vec2(checkpoint: Path, destination: Path) -> None:
@@ -27,6 +29,8 @@ def build_wav2vec2(checkpoint: Path, destination: Path) -> None:
         hidden = _add_position(graph, _extract_features(graph, config), config)
         for index in range(config["num_hidden_layers"]):
             hidden = _transformer_layer(graph, hidden, f"encoder.layers.{index}", config)
+            if index + 1 == FEATURE_LAYER:
+                graph.nodes.append(helper.make_node("Identity", [hidden], ["features"]))
         logits = graph.node("Squeeze", graph.linear(hidden, "lm_head"), [0])
     graph.nodes.append(helper.make_node("LogSoftmax", [logits], ["log_probs"]))
     onnx.save(graph.model(), destination / "model.onnx")
@@ -52,8 +56,11 @@ class _Graph(GraphWriter):
 
     def model(self) -> onnx.ModelProto:
         samples = helper.make_tensor_value_info("samples", onnx.TensorProto.FLOAT, ["n"])
-        log_probs = helper.make_tensor_value_info("log_probs", onnx.TensorProto.FLOAT, None)
-        graph = helper.make_graph(self.nodes, "wav2vec2", [samples], [log_probs], self.constants)
+        outputs = [
+            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None)
+            for name in ("log_probs", "features")
+        ]
+        graph = helper.make_graph(self.nodes, "wav2vec2", [samples], outputs, self.constants)
         operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operator_sets, ir_version=8)
 

@@ -1,0 +1,1 @@
+"""Objective measures of any system's outputs."""

@@ -1,0 +1,1 @@
+"""The web shell. Nothing in the core imports it."""
