@@ -10,8 +10,8 @@ from sounds import noise, recording, silence, spoken, tone, words_of
 import accentor
 from accentor.audio import RATE
 from accentor.corpus import read_manifest
+from accentor.dsp.pieces import MAX_CHUNK, chunks
 from accentor.errors import NoSpeechError, TextError
-from accentor.listen.segments import MAX_CHUNK, chunks
 from accentor.listen.tokens import tokenise
 
 STATION = "We were waiting for the bus near the station."

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from accentor.corpus.splits import split_corpus
     from accentor.evaluate.evaluation import evaluate_outputs
     from accentor.evaluate.report import save_evaluation
+    from accentor.gmm.training import train_gmm
+    from accentor.phones.recognition import align_phones, recognize_phones
+    from accentor.phones.scoring import score_phones
+    from accentor.phones.training import train_phones
     from accentor.plan import plan_batch
     from accentor.profile import VoiceProfile
     from accentor.study.analysis import analyze_study
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from accentor.study.creation import create_study
     from accentor.study.export import export_study
     from accentor.study.findings import save_analysis
+    from accentor.trained import load_converter
     from accentor.voice_file import load_voice, save_voice
 
 __all__ = [
@@ -40,23 +45,29 @@ __all__ = [
     "Voice",
     "VoiceProfile",
     "Word",
+    "align_phones",
     "analyze_study",
     "convert",
     "create_study",
     "enroll",
     "evaluate_outputs",
     "export_study",
+    "load_converter",
     "load_voice",
     "make_config",
     "plan_batch",
     "read_config",
     "read_corpus",
     "read_recording",
+    "recognize_phones",
     "run_batch",
     "save_analysis",
     "save_evaluation",
     "save_voice",
+    "score_phones",
     "split_corpus",
+    "train_gmm",
+    "train_phones",
 ]
 
 # Imported on first use: the inference libraries would slow every `accentor --help`.
@@ -74,6 +85,11 @@ _MODULES = {
     "split_corpus": "corpus.splits",
     "evaluate_outputs": "evaluate.evaluation",
     "save_evaluation": "evaluate.report",
+    "train_gmm": "gmm.training",
+    "align_phones": "phones.recognition",
+    "recognize_phones": "phones.recognition",
+    "score_phones": "phones.scoring",
+    "train_phones": "phones.training",
     "plan_batch": "plan",
     "VoiceProfile": "profile",
     "analyze_study": "study.analysis",
@@ -82,6 +98,7 @@ _MODULES = {
     "create_study": "study.creation",
     "export_study": "study.export",
     "save_analysis": "study.findings",
+    "load_converter": "trained",
     "load_voice": "voice_file",
     "save_voice": "voice_file",
 }

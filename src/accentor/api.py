@@ -6,12 +6,11 @@ from pathlib import Path
 from accentor.audio import read_recording
 from accentor.builtin import BuiltinConverter
 from accentor.conversion import Conversion
-from accentor.corpus import Inputs, read_corpus
-from accentor.errors import UsageError
+from accentor.corpus import Inputs, read_speaker
 from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice
 from accentor.profile import VoiceProfile
 from accentor.progress import Progress, silent
-from accentor.voice_file import check_replaceable, choose_voice, save_voice
+from accentor.voice_file import FORMAT, choose_voice, save_voice
 
 _converter = lru_cache(maxsize=1)(BuiltinConverter)
 
@@ -46,10 +45,8 @@ def enroll(
     progress: Progress = silent,
 ) -> VoiceProfile:
     """Learn one person's voice from files, folders or manifests, and save it as `out`."""
-    check_replaceable(Path(out))
-    entries = read_corpus(inputs)
-    if len(speakers := sorted({entry.speaker for entry in entries} - {""})) > 1:
-        raise UsageError(f"a voice is one person's, but these name {' and '.join(speakers[:2])}")
+    FORMAT.check_replaceable(Path(out))
+    entries = read_speaker(inputs)
     converter = BuiltinConverter(recognizer=recognizer, models=models, device=device)
     profile = converter.enroll((entry.read(channel) for entry in entries), progress)
     save_voice(profile, out)

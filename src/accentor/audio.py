@@ -19,6 +19,7 @@ from accentor.units import Hertz, Seconds
 RATE: Hertz = 16_000
 MAX_HOURS = 3
 _BLOCK_SAMPLES = 10 * RATE
+_STEEP = {"filter_size": "128", "cutoff": "0.955"}
 # What can be written, by suffix: container, codec, and the rate where the codec dictates one.
 FORMATS: dict[str, tuple[str, str, Hertz | None]] = {
     ".wav": ("wav", "pcm_s16le", None),
@@ -42,15 +43,20 @@ class Recording:
         return len(self.samples) / RATE
 
 
-def read_recording(path: Path | str, channel: int | None = None) -> Recording:
-    """Decode any audio or video file. `channel` counts from 1; without it, all are mixed."""
+def read_recording(
+    path: Path | str, channel: int | None = None, *, steep: bool = False
+) -> Recording:
+    """Decode any audio or video file. `channel` counts from 1; without it, all are mixed.
+
+    `steep` resamples as SoX does: no aliasing, and so nothing left above 7.7 kHz.
+    """
     if channel is not None and channel < 1:
         raise UsageError("channels count from 1: 1 is left, 2 is right")
     try:
         with _MediaFile(io.FileIO(path)) as file:
             if not file.peek(1):
                 raise AudioError(path, "the file is empty")
-            blocks = _decode(file, path, channel)
+            blocks = _decode(file, path, channel, steep)
             mono = (
                 mix_down(blocks)
                 if channel is None
@@ -106,7 +112,7 @@ def _open(file: BinaryIO) -> InputContainer:
     return av.open(file, "r", options={"protocol_whitelist": "none"})
 
 
-def _decode(file: BinaryIO, path: Path | str, channel: int | None) -> Iterator[Floats]:
+def _decode(file: BinaryIO, path: Path | str, channel: int | None, steep: bool) -> Iterator[Floats]:
     """Blocks of [channels, samples] at `RATE`."""
     too_long = AudioError(path, f"longer than the limit of {MAX_HOURS} hours; split it")
     with _open(file) as container:
@@ -117,7 +123,7 @@ def _decode(file: BinaryIO, path: Path | str, channel: int | None) -> Iterator[F
         decoded = 0
         # Joined recordings can change their format midway, and a resampler takes only one.
         for _, frames in groupby(container.decode(audio=0), _format):
-            for block in _resample(frames):
+            for block in _resample(frames, _STEEP if steep else {}):
                 if channel is not None and channel > len(block):
                     raise AudioError(path, f"there is no channel {channel}; it has {len(block)}")
                 if not np.isfinite(block).all():
@@ -132,8 +138,8 @@ def _format(frame: av.AudioFrame) -> tuple[object, ...]:
     return frame.sample_rate, frame.layout.name, frame.format.name
 
 
-def _resample(frames: Iterator[av.AudioFrame]) -> Iterator[Floats]:
-    resampler = av.AudioResampler("flt", rate=RATE, frame_size=_BLOCK_SAMPLES)
+def _resample(frames: Iterator[av.AudioFrame], options: dict[str, str]) -> Iterator[Floats]:
+    resampler = av.AudioResampler("flt", rate=RATE, frame_size=_BLOCK_SAMPLES, options=options)
     for frame in chain(frames, [None]):
         for block in resampler.resample(frame):
             yield np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1).T

@@ -46,6 +46,10 @@ class VoiceError(FileError):
     """A voice file cannot be used."""
 
 
+class TrainedModelError(FileError):
+    """The file of a trained converter or phone recogniser cannot be used."""
+
+
 class StudyError(FileError):
     """A study, or the file that describes one, cannot be used."""
 

@@ -39,6 +39,21 @@ class Preset(StrEnum):
     EXAM = "exam"
 
 
+class Pairing(StrEnum):
+    ACOUSTIC = "acoustic"
+    PHONETIC = "phonetic"
+    DTW = "dtw"
+
+
+DEFAULT_PAIRING = Pairing.PHONETIC
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    CANTONESE = "yue"
+    MANDARIN = "cmn"
+
+
 class SplitBy(StrEnum):
     SENTENCE = "sentence"
     SPEAKER = "speaker"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from accentor.cli import study
+from accentor.cli import study, train
 from accentor.cli.convert import convert
 from accentor.cli.demo import demo
 from accentor.cli.enroll import enroll
@@ -27,6 +27,7 @@ app.command(no_args_is_help=True)(convert)
 app.command(no_args_is_help=True)(enroll)
 app.command(no_args_is_help=True)(evaluate)
 app.command(no_args_is_help=True)(split)
+app.add_typer(train.app, name="train")
 app.add_typer(study.app, name="study")
 app.command()(demo)
 

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
+import accentor
 from accentor.cli.report import complain, progress_bar, quote, say
 from accentor.cli.shared import Channel, Inputs, Models, Processor, Recognizer
-from accentor.errors import FileError
+from accentor.errors import FileError, UsageError
 from accentor.options import DEFAULT_RECOGNIZER, Accent, Device, Timing, Voice
 
 
@@ -41,6 +42,9 @@ def convert(
     corrected: Annotated[
         bool, Option("--corrected", help="Convert only the recordings whose JSON you have edited.")
     ] = False,
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="Convert with a model that you have trained.")
+    ] = None,
     channel: Channel = None,
     recognizer: Recognizer = DEFAULT_RECOGNIZER,
     device: Processor = Device.AUTO,
@@ -48,26 +52,33 @@ def convert(
 ) -> None:
     """Say recordings again in a native accent, word for word."""
     from accentor.batch import count_workers, run_batch
-    from accentor.builtin import BuiltinConverter
+    from accentor.conversion import Converter
     from accentor.cores import usable_cores
     from accentor.plan import plan_batch, refuse_unmasking
 
+    chosen = voice, timing, text, use_text, corrected, accent != Accent.US
+    if model and (any(chosen) or recognizer != DEFAULT_RECOGNIZER):
+        raise UsageError("a trained model sets the voice, accent and timing, and takes no text")
     plan = plan_batch(inputs, out, text=text, use_text=use_text)
     for failure in plan.failures:
         complain(failure)
     if not plan.jobs:
         raise typer.Exit(1)
-    if voice is None:
+    if voice is None and not model:
         refuse_unmasking(plan.jobs)
     workers = count_workers([job.source for job in plan.jobs], usable_cores())
-    converter = BuiltinConverter(
-        voice=Voice.KEEP if voice is None else voice,
-        accent=accent,
-        timing=timing,
-        recognizer=recognizer,
-        models=models,
-        device=device,
-        jobs=workers,
+    converter: Converter = (
+        accentor.load_converter(model)
+        if model
+        else accentor.BuiltinConverter(
+            voice=Voice.KEEP if voice is None else voice,
+            accent=accent,
+            timing=timing,
+            recognizer=recognizer,
+            models=models,
+            device=device,
+            jobs=workers,
+        )
     )
     converted, held, failed = 0, 0, len(plan.failures)
     with progress_bar("Converting") as progress:
@@ -89,7 +100,7 @@ def convert(
             gaps = "".join(
                 f" (no words for {start:.1f}-{end:.1f} s)" for start, end in result.unclear[:3]
             )
-            say(f"{status}: {outcome.job.destination}: {quote(result)}{gaps}")
+            say(f"{status}: {outcome.job.destination}: {quote(result)}{gaps}".rstrip(": "))
     say(f"{converted} converted, {held} to review, {failed} failed")
     if held:
         say('To correct one, edit "text" in its .json, then run this again with --corrected.')

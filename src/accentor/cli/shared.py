@@ -28,6 +28,7 @@ Models = Annotated[
         help="Take the models from DIR/<Hugging Face name> and download nothing.",
     ),
 ]
+ModelOut = Annotated[Path, Option("--out", "-o", metavar="FILE", help="The model file to write.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same result.")]
 Json = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
 Report = Annotated[

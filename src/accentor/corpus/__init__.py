@@ -9,9 +9,17 @@ from accentor.corpus import kaldi, manifest
 from accentor.corpus.entry import Entry
 from accentor.corpus.folders import MEDIA_SUFFIXES, labeller, read_folder
 from accentor.corpus.manifest import read_manifest
-from accentor.errors import ManifestError
+from accentor.errors import ManifestError, UsageError
 
-__all__ = ["MEDIA_SUFFIXES", "Entry", "Inputs", "find_recordings", "read_corpus", "read_manifest"]
+__all__ = [
+    "MEDIA_SUFFIXES",
+    "Entry",
+    "Inputs",
+    "find_recordings",
+    "read_corpus",
+    "read_manifest",
+    "read_speaker",
+]
 
 Inputs: TypeAlias = Path | str | Entry | Sequence[Path | str | Entry]
 
@@ -28,6 +36,14 @@ def read_corpus(inputs: Inputs, *, skip: Path | None = None) -> list[Entry]:
             elif _labels(entry) and _labels(entry) != _labels(known):
                 raise ManifestError(entry.path, "listed twice, with different texts or speakers")
     return list(entries.values())
+
+
+def read_speaker(inputs: Inputs) -> list[Entry]:
+    """The recordings of one person."""
+    entries = read_corpus(inputs)
+    if len(speakers := sorted({entry.speaker for entry in entries} - {""})) > 1:
+        raise UsageError(f"a voice is one person's, but these name {' and '.join(speakers[:2])}")
+    return entries
 
 
 def find_recordings(

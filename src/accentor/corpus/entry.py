@@ -35,14 +35,16 @@ class Entry:
         path = Path(os.path.abspath(self.path))
         return path.with_suffix("") / f"{self.segment.name}.wav" if self.segment else path
 
-    def read(self, channel: int | None = None) -> Recording:
-        return read_part(self.path, self.segment, channel)
+    def read(self, channel: int | None = None, *, steep: bool = False) -> Recording:
+        return read_part(self.path, self.segment, channel, steep)
 
 
-def read_part(path: Path, segment: Segment | None, channel: int | None) -> Recording:
+def read_part(
+    path: Path, segment: Segment | None, channel: int | None, steep: bool = False
+) -> Recording:
     if segment is None:
-        return read_recording(path, channel)
-    whole = _read_whole(path, channel, os.path.exists(path) and os.path.getmtime(path))
+        return read_recording(path, channel, steep=steep)
+    whole = _read_whole(path, channel, steep, os.path.exists(path) and os.path.getmtime(path))
     if segment.start >= whole.duration:
         raise AudioError(path, f"segment {segment.name} starts after the end of the file")
     end = min(segment.end, whole.duration)
@@ -51,5 +53,5 @@ def read_part(path: Path, segment: Segment | None, channel: int | None) -> Recor
 
 
 @lru_cache(maxsize=1)  # a file's segments come in a row
-def _read_whole(path: Path, channel: int | None, _modified: float) -> Recording:
-    return read_recording(path, channel)
+def _read_whole(path: Path, channel: int | None, steep: bool, _modified: float) -> Recording:
+    return read_recording(path, channel, steep=steep)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from accentor.arrays import Floats
+from accentor.dsp.filtering import filter_frames, frequencies
 from accentor.dsp.level import decibels
 from accentor.units import Hertz
 
@@ -56,19 +57,6 @@ def _interpolation(wanted: Floats, known: Floats) -> Floats:
 
 
 def reshape(samples: Floats, rate: Hertz, hop: int, gains: Floats) -> Floats:
-    """Filter each frame by its gains in dB [frames, bands], with minimum phase like a throat."""
-    hops = 6  # a frame is two hops long; the filter rings in the rest
-    size = hops * hop
-    bins = np.fft.rfftfreq(size, 1 / rate).astype(np.float32)
-    gains = np.pad(gains, ((1, len(samples) // hop + 2), (0, 0)), "edge")[: len(samples) // hop + 3]
-    cepstra = np.fft.irfft(gains @ _interpolation(bins, CENTRES) * np.float32(np.log(10) / 20))
-    cepstra[:, 1 : size // 2] *= 2
-    cepstra[:, size // 2 + 1 :] = 0
-    lead = hop + hop // 2
-    frames = sliding_window_view(np.pad(samples, (lead, 4 * hop)), 2 * hop)[::hop][: len(gains)]
-    spectra = np.fft.rfft(frames * np.hanning(2 * hop + 1)[:-1].astype(np.float32), size)
-    pieces = np.fft.irfft(spectra * np.exp(np.fft.rfft(cepstra))).reshape(len(gains), hops, hop)
-    output = np.zeros((len(gains) + hops, hop), np.float32)
-    for index in range(hops):
-        output[index : index + len(gains)] += pieces[:, index]
-    return output.ravel()[lead:][: len(samples)]
+    """Filter each frame by its gains in dB [frames, bands]."""
+    spread = _interpolation(rate * frequencies(hop), CENTRES)
+    return filter_frames(samples, hop, gains @ spread * np.float32(np.log(10) / 20))

@@ -1,6 +1,8 @@
 """Mel spectrograms."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,11 +14,19 @@ from accentor.units import Hertz
 _KNEE_HERTZ, _KNEE_MEL, _LOG_STEP = 1000.0, 15.0, np.log(6.4) / 27
 
 
-def mel_power(samples: Floats, rate: Hertz, *, bands: int, window: int, hop: int) -> Floats:
-    """samples [n] -> power [bands, n // hop], in Hann windows centred on multiples of `hop`."""
+def mel_power(
+    samples: Floats,
+    rate: Hertz,
+    *,
+    bands: int,
+    window: int,
+    hop: int,
+    taper: Callable[[int], Any] = np.hanning,
+) -> Floats:
+    """samples [n] -> power [bands, n // hop], in windows centred on multiples of `hop`."""
     padded = np.pad(samples, window // 2, mode="reflect")
     frames = sliding_window_view(padded, window)[::hop][: len(samples) // hop]
-    spectrum = np.fft.rfft(frames * np.hanning(window + 1)[:-1].astype(np.float32))
+    spectrum = np.fft.rfft(frames * taper(window + 1)[:-1].astype(np.float32))
     power: Floats = _filters(rate, bands, window) @ (np.abs(spectrum) ** 2).T
     return power
 

@@ -22,15 +22,15 @@ FRAMES_AT_ONCE = 512
 @dataclass(frozen=True)
 class Analysis:
     pitch: Floats  # [frames], in Hz; 0 where unvoiced
-    cepstra: Floats  # [frames, ORDER + 1]; the first is the level
+    cepstra: Floats  # [frames, order + 1]; the first is the level
 
 
-def analyse(samples: Floats) -> Analysis:
+def analyse(samples: Floats, order: int = ORDER, mel_warp: float = MEL_WARP) -> Analysis:
     pitch = track_pitch(samples, RATE, HOP)
-    return Analysis(pitch, mel_cepstra(samples, pitch))
+    return Analysis(pitch, mel_cepstra(samples, pitch, order, mel_warp))
 
 
-def mel_cepstra(samples: Floats, pitch: Floats, order: int = ORDER) -> Floats:
+def mel_cepstra(samples: Floats, pitch: Floats, order: int, mel_warp: float) -> Floats:
     """Of the log amplitude, as SPTK has them. Frame `i` is centred on sample `(i + 0.5) * HOP`."""
     pitch = np.where(pitch > 0, pitch, UNVOICED_PITCH).astype(np.float32)
     quefrency = np.arange(SIZE // 2 + 1, dtype=np.float32) / RATE
@@ -41,7 +41,7 @@ def mel_cepstra(samples: Floats, pitch: Floats, order: int = ORDER) -> Floats:
         cepstrum = fft.dct(np.log(_smoothed(power, part)), 1) / SIZE
         cycles = part[:, None] * quefrency
         lifter = np.sinc(cycles) * (1 - 2 * RECOVERY + 2 * RECOVERY * np.cos(2 * np.pi * cycles))
-        cepstra[first : first + len(part)] = (cepstrum * lifter) @ _to_mel(order)
+        cepstra[first : first + len(part)] = (cepstrum * lifter) @ _to_mel(order, mel_warp)
     return cepstra
 
 
@@ -63,8 +63,8 @@ def midpoints(count: int) -> Doubles:
 
 
 @cache
-def _to_mel(order: int) -> Floats:
-    matrix = resampling_matrix(warp(midpoints(2 * SIZE), -MEL_WARP), SIZE // 2 + 1, order + 1)
+def _to_mel(order: int, mel_warp: float) -> Floats:
+    matrix = resampling_matrix(warp(midpoints(2 * SIZE), -mel_warp), SIZE // 2 + 1, order + 1)
     matrix[0] /= 2  # from power to amplitude; the other terms are two-sided, which cancels it
     return matrix
 

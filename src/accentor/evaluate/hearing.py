@@ -34,7 +34,9 @@ class Hearing:
 
 
 def read_levelled(entry: Entry) -> Floats:
-    samples = entry.read().samples
+    samples = entry.read(
+        steep=True
+    ).samples  # as others do; aliasing moves predicted quality by 0.1
     samples = samples * (PEAK / max(float(np.abs(samples).max()), 1e-6))
     return np.pad(samples, (0, max(0, MIN_SAMPLES - len(samples))))
 

@@ -8,9 +8,9 @@ import numpy as np
 from accentor.audio import RATE
 from accentor.dsp.level import moving_mean
 from accentor.dsp.mel import mel_power
+from accentor.dsp.pieces import FRAME_SAMPLES
 from accentor.dsp.runs import runs
 from accentor.listen.boundaries import MAX_TAIL
-from accentor.listen.letters import FRAME_SAMPLES
 from accentor.listen.sound import Sound, Span
 
 MIN_FRAMES, MAX_FRAMES = 9, 125

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from accentor.arrays import Floats
+from accentor.dsp.pieces import FRAME_SAMPLES
 from accentor.models import Checkpoint, ModelStore, open_graph
 
 CHECKPOINT = Checkpoint("facebook/wav2vec2-base-960h", ("config.json", "model.safetensors"))
 LETTERS = "_<>? etaonihsrdlumwcfgypbvk'xjqz"  # the checkpoint's output order
 BLANK, WORD_GAP = LETTERS.index("_"), LETTERS.index(" ")
-FRAME_SAMPLES = 320
+
 FRAME_SECONDS = 0.02
 _FIELD_SAMPLES = 400  # what one frame hears
 

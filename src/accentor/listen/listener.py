@@ -7,11 +7,11 @@ import numpy as np
 
 from accentor.audio import Recording
 from accentor.dsp.level import decibels, frame_power
+from accentor.dsp.pieces import FRAME_SAMPLES, chunks
 from accentor.errors import NoSpeechError
 from accentor.listen.dictation import take_dictation
 from accentor.listen.given_text import align_text
-from accentor.listen.letters import BLANK, FRAME_SAMPLES, LETTERS, Speller
-from accentor.listen.segments import chunks
+from accentor.listen.letters import BLANK, LETTERS, Speller
 from accentor.listen.sound import Sound
 from accentor.listen.whisper import Whisper
 from accentor.models import ModelStore

@@ -9,6 +9,7 @@ from accentor.profile import Manner
 from accentor.script import FILLERS, Word, bare, ending
 
 MIN_VOICED = 60  # Hz; Kokoro's pitch glides to 0 where it is unvoiced
+HEARD_ENERGY = 3.0  # under the loudest step; softer ones are given a pitch that does not sound
 NATIVE_SPREAD = 0.62  # octaves, by `pitch_range`
 LIVELINESS = (0.6, 1.1)  # of the native range: a flat speaker still gets an English melody
 QUESTION_WORDS = frozenset("what who whom whose which when where why how".split())
@@ -23,16 +24,16 @@ def pitch_range(pitch: Floats) -> tuple[float, float]:
     return float(median), float(np.log2(high / low))
 
 
-def retune(pitch: Floats, manner: Manner, *, rising: bool) -> Floats:
+def retune(pitch: Floats, energy: Floats, manner: Manner, *, rising: bool) -> Floats:
     voiced = np.flatnonzero(pitch > MIN_VOICED)
     if not len(voiced):
         return pitch
-    octaves = np.log2(pitch[voiced] / np.median(pitch[voiced]))
+    heard = np.flatnonzero(energy[voiced] > energy[voiced].max() - HEARD_ENERGY)
+    octaves = np.log2(pitch[voiced] / np.median(pitch[voiced][heard]))
     octaves *= np.clip(manner.spread / NATIVE_SPREAD, *LIVELINESS)
     if rising:  # Kokoro's own melody falls at a question mark as it does at a full stop
-        share = np.linspace(0, 1, min(RISE_STEPS, len(voiced)))
-        tail = octaves[-len(share) :]
-        tail += share * (RISE_OCTAVES - tail)
+        share = np.clip(1 + (np.arange(len(voiced)) - heard[-1]) / RISE_STEPS, 0, 1)
+        octaves += share * (RISE_OCTAVES - octaves)
     tuned = pitch.copy()
     tuned[voiced] = np.maximum(manner.pitch * 2**octaves, MIN_VOICED + 1)
     return tuned

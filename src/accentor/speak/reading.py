@@ -99,7 +99,7 @@ class Reader:
             native = phrase.fluent_frames
             frames, pieces = keep_timing(phrase.words, phrase.layout, native, FRAME_SECONDS)
             pitch, energy = self.kokoro.intone(phrase.sounds, frames)
-        pitch = retune(pitch, manner, rising=rises(phrase.words))
+        pitch = retune(pitch, energy, manner, rising=rises(phrase.words))
         return Reading(phrase, frames, pitch, energy, pieces)
 
     def voice(self, reading: Reading, timbre: Floats) -> Take:

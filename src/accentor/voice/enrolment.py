@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 
 from accentor.audio import RATE, Recording
-from accentor.dsp.level import decibels, frame_power
+from accentor.dsp.pieces import pieces, spread_out
 from accentor.errors import AudioError, NoSpeechError
-from accentor.listen.letters import FRAME_SAMPLES
 from accentor.listen.listener import Listener
-from accentor.listen.segments import chunks
 from accentor.progress import Progress, silent
 from accentor.units import Seconds
-from accentor.voice.learning import ENOUGH_SPEECH, sample_passages, spread_out
+from accentor.voice.learning import ENOUGH_SPEECH, sample_passages
 from accentor.voice.passage import Passage
 
 MIN_SPEECH: Seconds = 12.0  # of words alone, which is what a hesitant speaker fits in 30 s
@@ -54,8 +52,4 @@ def hear_passages(
 def _excerpts(recording: Recording) -> list[Recording]:
     if len(recording.samples) < RATE // 2:
         return []
-    levels = decibels(frame_power(recording.samples, FRAME_SAMPLES))
-    return [
-        Recording(recording.samples[first * FRAME_SAMPLES : last * FRAME_SAMPLES], recording.name)
-        for first, last in chunks(levels)
-    ]
+    return [Recording(piece, recording.name) for piece in pieces(recording.samples)]

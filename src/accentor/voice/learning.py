@@ -1,11 +1,11 @@
 """Recordings and their scripts to a voice profile."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from accentor.audio import Recording
+from accentor.dsp.pieces import spread_out
 from accentor.profile import Manner, VoiceProfile
 from accentor.progress import Progress, silent
 from accentor.script import Script
@@ -17,16 +17,8 @@ from accentor.voice.colouring import fit_colour
 from accentor.voice.passage import Passage, measure
 from accentor.voice.timbre import fit_timbre
 
-Item = TypeVar("Item")
-
 ENOUGH_SPEECH: Seconds = 120.0
 PACES = (0.9, 1.3)  # slower than this no longer sounds native
-GOLDEN_RATIO = (1 + 5**0.5) / 2
-
-
-def spread_out(items: Sequence[Item]) -> list[Item]:
-    """An order in which the first few, however many, are a fair sample of the whole."""
-    return [items[index] for index in np.argsort(np.arange(len(items)) * GOLDEN_RATIO % 1)]
 
 
 def sample_passages(recording: Recording, script: Script) -> Iterator[Passage]:

@@ -1,0 +1,1 @@
+"""Says a teacher's recordings in a learner's voice, with a joint-density Gaussian mixture."""

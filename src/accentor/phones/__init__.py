@@ -1,0 +1,1 @@
+"""A GMM-HMM phone recogniser, and its adaptation to an accent by MLLR."""
