@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOCK, FULL_LOCK = ROOT / "requirements.lock", ROOT / "requirements-dev.lock"
-NEED_PYTORCH = {"test", "lint", "evaluate"}  # the other commands are spared its gigabytes
+NEED_PYTORCH = {"test", "lint", "evaluate", "vtn"}  # the other commands are spared its gigabytes
 
 
 def python(*arguments, **options):

@@ -1,4 +1,4 @@
-"""Trains the GMM converter in every way on 70 sentences, and scores it on the other 30.
+"""Trains the GMM converter on 70 sentences, and scores it on the other 30.
 
     python benchmarks/gmm_quality.py SPEECH OUT
 
@@ -78,7 +78,6 @@ def run(speech, out, learner, teacher, like, test, ways):
     for way, values in scores.items():
         print(out.name, way, np.round(values, 3), flush=True)
     print(out.name, "teacher's WER", round(result.overall.source["wer_source"].value, 1))
-    return scores
 
 
 def main():
@@ -89,20 +88,16 @@ def main():
     np.set_printoptions(suppress=True)
     print(*FIGURES)
     ways = {p + "-plain" * (not n): (p, n) for p in Pairing for n in (True, False)}
-    pairs = [
-        run(args.speech, args.out / "-".join(pair), *lists(args.speech, *pair), ways)
-        for pair in PAIRS
-    ]
-    for way in ways:
-        print("mean", way, np.mean([scores[way] for scores in pairs], axis=0).round(3))
-
-    ways = {way: ways[way] for way in ("phonetic", "phonetic-plain")}
+    usual = {"phonetic": ways["phonetic"]}
+    for pair in PAIRS:
+        run(args.speech, args.out / "-".join(pair), *lists(args.speech, *pair), usual)
+    # Normalisation finds next to no warp within one sex, so the ways are compared across sexes.
     run(args.speech, args.out / "TNI-bdl", *lists(args.speech, "TNI", "bdl"), ways)
     _, learner, _, like = lists(args.speech, "TNI", "slt")
     learner, out = list(phrases(learner)), args.out / "slt-gb"
     teacher = list(synthetic_teacher(learner, out / "phrases"))
     test = list(synthetic_teacher(like, out / "sentences"))
-    run(args.speech, out, learner, teacher, like, test, {"phonetic": ways["phonetic"]})
+    run(args.speech, out, learner, teacher, like, test, usual)
 
 
 if __name__ == "__main__":

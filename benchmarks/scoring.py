@@ -1,19 +1,26 @@
 """What the benchmarks share: manifest rows, and which words differ from a prompt."""
 
-import csv
-
-from accentor import Accent
+from accentor import Accent, read_corpus
 from accentor.listen.letters import spelling
 from accentor.listen.tokens import tokenise
 from accentor.listen.transcript import differences
 from accentor.speak.phonemes import pronounce
+from accentor.tables import read_table
 
 
 def read_rows(manifest):
-    """Every column of a tab-separated manifest, with `path` resolved."""
-    with manifest.open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [{**row, "path": manifest.parent / row["path"]} for row in rows]
+    """Every column of a manifest, with `path` resolved."""
+    return [
+        row | {"path": manifest.parent / row["path"]} for _, row in read_table(manifest, "path")
+    ]
+
+
+def adults(speech):
+    """Those of speechocean762's who are not in its test list."""
+    folder = speech / "speechocean762"
+    names = {row["speaker"] for row in read_rows(folder / "manifest.tsv") if int(row["age"]) >= 18}
+    names -= {entry.speaker for entry in read_corpus(folder / "dev.tsv")}
+    return [entry for entry in read_corpus(folder / "manifest.tsv") if entry.speaker in names]
 
 
 def misheard(prompt, words):

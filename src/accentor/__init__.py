@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from accentor.study.findings import save_analysis
     from accentor.trained import load_converter
     from accentor.voice_file import load_voice, save_voice
+    from accentor.vtn.training import train_vtn
 
 __all__ = [
     "Accent",
@@ -68,6 +69,7 @@ __all__ = [
     "split_corpus",
     "train_gmm",
     "train_phones",
+    "train_vtn",
 ]
 
 # Imported on first use: the inference libraries would slow every `accentor --help`.
@@ -101,6 +103,7 @@ _MODULES = {
     "load_converter": "trained",
     "load_voice": "voice_file",
     "save_voice": "voice_file",
+    "train_vtn": "vtn.training",
 }
 
 if not TYPE_CHECKING:

@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message is one line and names its cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -56,3 +58,12 @@ class StudyError(FileError):
 
 class OutputError(FileError):
     """An output cannot be written."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of packages that only an extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ModelError(f"{error.name} is missing; pip install 'accentor[{extra}]'") from error

@@ -48,6 +48,11 @@ class Pairing(StrEnum):
 DEFAULT_PAIRING = Pairing.PHONETIC
 
 
+class Size(StrEnum):
+    SMALL = "small"
+    BASE = "base"
+
+
 class Language(StrEnum):
     ENGLISH = "en"
     CANTONESE = "yue"

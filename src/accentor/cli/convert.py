@@ -43,7 +43,8 @@ def convert(
         bool, Option("--corrected", help="Convert only the recordings whose JSON you have edited.")
     ] = False,
     model: Annotated[
-        Path | None, Option(metavar="FILE", help="Convert with a model that you have trained.")
+        list[Path] | None,
+        Option(metavar="FILE", help="A converter that you trained. Several run in turn."),
     ] = None,
     channel: Channel = None,
     recognizer: Recognizer = DEFAULT_RECOGNIZER,
@@ -68,7 +69,7 @@ def convert(
         refuse_unmasking(plan.jobs)
     workers = count_workers([job.source for job in plan.jobs], usable_cores())
     converter: Converter = (
-        accentor.load_converter(model)
+        accentor.load_converter(*model, models=models, jobs=workers)
         if model
         else accentor.BuiltinConverter(
             voice=Voice.KEEP if voice is None else voice,

@@ -27,12 +27,12 @@ def mel_power(
     padded = np.pad(samples, window // 2, mode="reflect")
     frames = sliding_window_view(padded, window)[::hop][: len(samples) // hop]
     spectrum = np.fft.rfft(frames * taper(window + 1)[:-1].astype(np.float32))
-    power: Floats = _filters(rate, bands, window) @ (np.abs(spectrum) ** 2).T
+    power: Floats = mel_filters(rate, bands, window) @ (np.abs(spectrum) ** 2).T
     return power
 
 
 @cache
-def _filters(rate: Hertz, bands: int, window: int) -> Floats:
+def mel_filters(rate: Hertz, bands: int, window: int) -> Floats:
     """Triangles of equal area, [bands, window // 2 + 1]."""
     mels = np.linspace(0, _KNEE_MEL + np.log(rate / 2 / _KNEE_HERTZ) / _LOG_STEP, bands + 2)
     corners = _KNEE_HERTZ * np.where(

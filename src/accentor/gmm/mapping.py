@@ -8,7 +8,8 @@ from accentor.gmm.mixture import Mixture
 from accentor.gmm.trajectory import likeliest_trajectory, with_deltas
 
 MIN_SHARE = 1e-3
-TRANSPORT_SHARE = 0.4
+TRANSPORT_SHARE = 0.7
+TEMPERATURE = 2.0  # neighbouring components share a frame, which smooths the joins
 
 
 class Mapping:
@@ -31,7 +32,7 @@ class Mapping:
 
     def __call__(self, cepstra: Floats) -> Floats:
         features = with_deltas(cepstra)
-        shares = softmax(self._teacher.log_joint(features), axis=1)
+        shares = softmax(self._teacher.log_joint(features) / TEMPERATURE, axis=1)
         shares[shares < MIN_SHARE] = 0
         pulls = np.zeros_like(features)
         for index in np.flatnonzero(shares.any(axis=0)):
