@@ -2,9 +2,11 @@ import shutil
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
+from sounds import silence, spoken, write
 
 import accentor
 
@@ -33,10 +35,21 @@ def speech():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """The system's Chromium, or else the one that `playwright install chromium` fetches."""
+def browser(tmp_path_factory):
+    """The system's Chromium, or else the one that `playwright install chromium` fetches.
+
+    Its microphone hears a Korean speaker where the real speech is at hand, and else a synthesiser.
+    """
+    real = SPEECH / "l2-arctic/HKK/HKK_arctic_a0029.flac"
+    said = "Their forces were already moving into the north country."
+    samples = accentor.read_recording(real).samples if real.exists() else spoken(said, "john")
+    heard = write(tmp_path_factory.mktemp("microphone") / "a.wav", np.r_[silence(0.5), samples])
+    flags = [
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-audio-capture={heard}%noloop",
+    ]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from accentor.evaluate.evaluation import evaluate_outputs
     from accentor.evaluate.report import save_evaluation
     from accentor.gmm.training import train_gmm
+    from accentor.phones.adaptation import adapt_phones
+    from accentor.phones.curve import learning_curve
     from accentor.phones.recognition import align_phones, recognize_phones
     from accentor.phones.scoring import score_phones
     from accentor.phones.training import train_phones
@@ -46,6 +48,7 @@ __all__ = [
     "Voice",
     "VoiceProfile",
     "Word",
+    "adapt_phones",
     "align_phones",
     "analyze_study",
     "convert",
@@ -53,6 +56,7 @@ __all__ = [
     "enroll",
     "evaluate_outputs",
     "export_study",
+    "learning_curve",
     "load_converter",
     "load_voice",
     "make_config",
@@ -88,6 +92,8 @@ _MODULES = {
     "evaluate_outputs": "evaluate.evaluation",
     "save_evaluation": "evaluate.report",
     "train_gmm": "gmm.training",
+    "adapt_phones": "phones.adaptation",
+    "learning_curve": "phones.curve",
     "align_phones": "phones.recognition",
     "recognize_phones": "phones.recognition",
     "score_phones": "phones.scoring",

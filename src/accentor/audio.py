@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, groupby
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -53,10 +53,26 @@ def read_recording(
     if channel is not None and channel < 1:
         raise UsageError("channels count from 1: 1 is left, 2 is right")
     try:
-        with _MediaFile(io.FileIO(path)) as file:
+        with io.FileIO(path) as file:
+            return decode_recording(file, path, channel, steep=steep)
+    except OSError as error:
+        raise AudioError(path, f"cannot be read ({error.strerror})") from error
+
+
+def decode_recording(
+    source: Any,
+    name: Path | str,
+    channel: int | None = None,
+    *,
+    steep: bool = False,
+    max_minutes: int | None = None,
+) -> Recording:
+    """As `read_recording`, from an open binary file, which it closes."""
+    try:
+        with _MediaFile(source) as file:
             if not file.peek(1):
-                raise AudioError(path, "the file is empty")
-            blocks = _decode(file, path, channel, steep)
+                raise AudioError(name, "the file is empty")
+            blocks = _decode(file, name, channel, steep, max_minutes)
             mono = (
                 mix_down(blocks)
                 if channel is None
@@ -66,12 +82,10 @@ def read_recording(
             for block in mono:
                 samples += block.tobytes()
     except av.FFmpegError as error:
-        raise AudioError(path, f"not audio, or corrupt ({error.strerror})") from error
-    except OSError as error:
-        raise AudioError(path, f"cannot be read ({error.strerror})") from error
+        raise AudioError(name, f"not audio, or corrupt ({error.strerror})") from error
     if not samples:
-        raise AudioError(path, "the file holds no sound")
-    return Recording(np.frombuffer(samples, np.float32), str(path))
+        raise AudioError(name, "the file holds no sound")
+    return Recording(np.frombuffer(samples, np.float32), str(name))
 
 
 @dataclass(frozen=True)
@@ -112,13 +126,17 @@ def _open(file: BinaryIO) -> InputContainer:
     return av.open(file, "r", options={"protocol_whitelist": "none"})
 
 
-def _decode(file: BinaryIO, path: Path | str, channel: int | None, steep: bool) -> Iterator[Floats]:
+def _decode(
+    file: BinaryIO, path: Path | str, channel: int | None, steep: bool, max_minutes: int | None
+) -> Iterator[Floats]:
     """Blocks of [channels, samples] at `RATE`."""
-    too_long = AudioError(path, f"longer than the limit of {MAX_HOURS} hours; split it")
+    limit = f"{max_minutes} minutes" if max_minutes else f"{MAX_HOURS} hours"
+    too_long = AudioError(path, f"longer than the limit of {limit}; split it")
+    max_seconds = 60 * (max_minutes or 60 * MAX_HOURS)
     with _open(file) as container:
         if not container.streams.audio:
             raise AudioError(path, "the file has no sound track")
-        if _duration(container) > MAX_HOURS * 3600:
+        if _duration(container) > max_seconds:
             raise too_long
         decoded = 0
         # Joined recordings can change their format midway, and a resampler takes only one.
@@ -129,7 +147,7 @@ def _decode(file: BinaryIO, path: Path | str, channel: int | None, steep: bool) 
                 if not np.isfinite(block).all():
                     raise AudioError(path, "corrupt: some samples are not numbers")
                 decoded += block.shape[1]
-                if decoded > MAX_HOURS * 3600 * RATE:
+                if decoded > max_seconds * RATE:
                     raise too_long
                 yield block
 

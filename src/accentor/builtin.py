@@ -1,6 +1,8 @@
 """The built-in converter: listen, then speak."""
 
 from collections.abc import Iterable
+from copy import copy
+from functools import cache, partial
 from pathlib import Path
 
 from accentor.audio import Recording
@@ -17,11 +19,14 @@ from accentor.speak import kokoro, piper
 from accentor.speak.anonymous import AnonymousSpeaker
 from accentor.speak.own_voice import speak_as
 from accentor.speak.reading import Reader
+from accentor.speak.sentences import Ready
+from accentor.units import Seconds
 from accentor.voice.enrolment import hear_passages
-from accentor.voice.learning import learn_voice, sample_passages
+from accentor.voice.learning import ENOUGH_SPEECH, learn_voice, sample_passages
 from accentor.voice_file import choose_voice
 
 LISTENING_SHARE = 0.5  # of the time, when Kokoro speaks
+HURRIED_SPEECH: Seconds = 8.0  # a voice is learned from no more while someone waits to hear it
 
 
 class BuiltinConverter:
@@ -43,36 +48,65 @@ class BuiltinConverter:
         device: Device | str = Device.AUTO,
         jobs: int = 1,
     ) -> None:
-        chosen = choose_voice(voice)
+        store, threads = (
+            ModelStore(Path(models) if models else None),
+            max(1, usable_cores() // jobs),
+        )
+        self._kokoro = cache(partial(kokoro.Kokoro, store, threads))
+        self._anonymous = cache(partial(AnonymousSpeaker, store=store, threads=threads))
+        device = parse(Device, device)
+        self._choose(voice, accent, timing)
+        self._listener = Listener(recognizer, store, device, jobs=jobs, threads=threads)
+
+    def with_voice(
+        self,
+        voice: Voice | VoiceProfile | Path | str,
+        accent: Accent | str = Accent.US,
+        timing: Timing | str | None = None,
+    ) -> "BuiltinConverter":
+        """Another converter, which shares the models that either has loaded."""
+        other = copy(self)
+        other._choose(voice, accent, timing)
+        return other
+
+    def _choose(
+        self,
+        voice: Voice | VoiceProfile | Path | str,
+        accent: Accent | str,
+        timing: Timing | str | None,
+    ) -> None:
+        chosen, accent = choose_voice(voice), parse(Accent, accent)
         self._profile = chosen if isinstance(chosen, VoiceProfile) else None
         anonymous = chosen is Voice.ANONYMOUS
         timing = parse(Timing, timing or (Timing.KEEP if anonymous else Timing.NATIVE))
-        accent, device = parse(Accent, accent), parse(Device, device)
-        store = ModelStore(Path(models) if models else None)
-        threads = max(1, usable_cores() // jobs)
-        self._listener = Listener(recognizer, store, device, jobs=jobs, threads=threads)
         self._speaker = (
-            AnonymousSpeaker(accent, timing, store, threads)
-            if anonymous
-            else Reader(kokoro.Kokoro(store, threads), accent, timing)
+            self._anonymous(accent, timing) if anonymous else Reader(self._kokoro(), accent, timing)
         )
 
     def convert(
-        self, recording: Recording, text: str | None = None, progress: Progress = silent
+        self,
+        recording: Recording,
+        text: str | None = None,
+        progress: Progress = silent,
+        *,
+        ready: Ready | None = None,
     ) -> Conversion:
+        """`ready` gets each sentence's samples and their rate, as soon as it is spoken."""
         reader = self._speaker if isinstance(self._speaker, Reader) else None
         share = LISTENING_SHARE if reader else 0.8
         script = self.listen(recording, text, stage(progress, 0, share))
         if self._profile or not reader:
             del recording  # an hour of it is 230 MB
-            return self.speak(script, stage(progress, share, 1))
+            return self.speak(script, stage(progress, share, 1), ready=ready)
 
-        passages = list(sample_passages(recording, script))
+        passages = list(
+            sample_passages(recording, script, HURRIED_SPEECH if ready else ENOUGH_SPEECH)
+        )
         del recording
         sampled = sum(len(passage.words) for passage in passages) / len(script.words)
         learned = share + (1 - share) * sampled
         profile, takes = learn_voice(passages, reader, stage(progress, share, learned))
-        samples = speak_as(profile, script, reader, stage(progress, learned, 1), takes)
+        samples = speak_as(profile, script, reader, stage(progress, learned, 1), takes, ready)
         return Conversion(samples, kokoro.RATE, script)
 
     def listen(
@@ -81,15 +115,22 @@ class BuiltinConverter:
         return self._listener.listen(recording, text, progress)
 
     def speak(
-        self, script: Script, progress: Progress = silent, *, voice: VoiceProfile | None = None
+        self,
+        script: Script,
+        progress: Progress = silent,
+        *,
+        voice: VoiceProfile | None = None,
+        ready: Ready | None = None,
     ) -> Conversion:
         """A script holds no voice, so one that is kept must be given, as `enroll` makes it."""
         if isinstance(self._speaker, AnonymousSpeaker) and not voice:
-            samples = self._speaker.speak(script, progress)
+            samples = self._speaker.speak(script, progress, ready)
             return Conversion(samples, piper.RATE, script, anonymous=True)
         if not (profile := voice or self._profile):
             raise UsageError("a script holds no voice to keep; call convert, or give a voice")
-        return Conversion(speak_as(profile, script, self._reader, progress), kokoro.RATE, script)
+        return Conversion(
+            speak_as(profile, script, self._reader, progress, ready=ready), kokoro.RATE, script
+        )
 
     def enroll(self, recordings: Iterable[Recording], progress: Progress = silent) -> VoiceProfile:
         """Learn one person's voice from at least 30 seconds of their English."""

@@ -1,5 +1,6 @@
 """What every converter takes and gives."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -23,6 +24,11 @@ class Conversion:
     script: Script
     anonymous: bool = False
     """Whether the voice is nobody's."""
+
+    def encode(self) -> bytes:
+        """As a WAV file."""
+        write_audio(file := io.BytesIO(), self.samples, self.rate, SYNTHETIC_TAGS)
+        return file.getvalue()
 
     def save(self, path: Path | str, *, corrected: bool = False) -> None:
         """Write the audio, in the format that its suffix names, and `<stem>.json` beside it.

@@ -1,5 +1,6 @@
 """Voices and trained models on disk: safetensors files that name their format and its version."""
 
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load, save
 
 from accentor.errors import FileError, OutputError
 from accentor.files import write_file
@@ -29,16 +30,20 @@ class Format:
     error: type[FileError]
     max_megabytes: int
 
+    def encode(self, tensors: Mapping[str, ArrayLike], **tags: str) -> bytes:
+        arrays = {name: np.array(value, np.float32, order="C") for name, value in tensors.items()}
+        return save(arrays, {"format": self.name, "version": str(self.version), **tags})
+
     def save(self, path: Path, tensors: Mapping[str, ArrayLike], **tags: str) -> None:
         """Only its owner may read the file, since it may hold a person's voice."""
         self.check_replaceable(path)
-        arrays = {name: np.array(value, np.float32, order="C") for name, value in tensors.items()}
-        header = {"format": self.name, "version": str(self.version), **tags}
-        write_file(path, save(arrays, header), private=True)
+        write_file(path, self.encode(tensors, **tags), private=True)
 
-    def load(self, path: Path, shapes: Shapes | None = None) -> tuple[Tensors, dict[str, str]]:
-        """The tensors, and the tags."""
-        tensors, tags = self._read(path)
+    def load(
+        self, path: Path, shapes: Shapes | None = None, content: bytes | None = None
+    ) -> tuple[Tensors, dict[str, str]]:
+        """The tensors, and the tags. With `content`, the path only names it."""
+        tensors, tags = self._read(path, content)
         finite = all(np.isfinite(tensor).all() for tensor in tensors.values())
         if not finite or (shapes and not _fits(tensors, shapes)):
             raise self.damaged(path)
@@ -55,22 +60,25 @@ class Format:
             except FileError as error:
                 raise OutputError(path, f"will not be replaced: {error.cause}") from error
 
-    def _read(self, path: Path) -> tuple[Tensors, dict[str, str]]:
-        foreign = self.error(
-            path, f"not a whole {self.noun} file, as `accentor {self.command}` makes them"
-        )
+    def _read(self, path: Path, content: bytes | None = None) -> tuple[Tensors, dict[str, str]]:
         try:
-            if path.stat().st_size > self.max_megabytes * 1e6 or format_of(path) != self.name:
-                raise foreign
-            with safe_open(path, "numpy") as file:
-                tags = file.metadata()
-                if tags.get("version") != str(self.version):
-                    raise self.error(path, "made by a newer Accentor; upgrade to use it")
-                return {name: file.get_tensor(name) for name in file.keys()}, tags  # noqa: SIM118
-        except TypeError as error:
-            raise foreign from error
+            if content is None:
+                small = path.stat().st_size <= self.max_megabytes * 1e6
+                content = path.read_bytes() if small and path.is_file() else b""
+            tensors = load(content)
+        except (SafetensorError, KeyError):  # the latter for a type that NumPy lacks
+            tags = {}
         except OSError as error:
             raise self.error(path, f"cannot be read ({error.strerror or error})") from error
+        else:  # the library gives the tags only of a file on disk
+            header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+            tags = header.get("__metadata__") or {}
+        if tags.get("format") != self.name:
+            cause = f"not a whole {self.noun} file, as `accentor {self.command}` makes them"
+            raise self.error(path, cause)
+        if tags.get("version") != str(self.version):
+            raise self.error(path, "made by a newer Accentor; upgrade to use it")
+        return tensors, tags
 
 
 def format_of(path: Path) -> str:

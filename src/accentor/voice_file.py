@@ -5,6 +5,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from accentor.errors import UsageError, VoiceError
 from accentor.options import Voice
@@ -23,13 +24,22 @@ _MANNER_LIMITS = (50, 0, 0.5), (700, 4, 2)
 
 
 def save_voice(profile: VoiceProfile, path: Path | str) -> None:
+    FORMAT.save(Path(path), _tensors(profile))
+
+
+def encode_voice(profile: VoiceProfile) -> bytes:
+    return FORMAT.encode(_tensors(profile))
+
+
+def _tensors(profile: VoiceProfile) -> dict[str, ArrayLike]:
     colour = profile.colour
     arrays = astuple(profile.manner), profile.timbre, colour.steady, colour.keys, colour.changes
-    FORMAT.save(Path(path), dict(zip(_SHAPES, arrays, strict=True)))
+    return dict(zip(_SHAPES, arrays, strict=True))
 
 
-def load_voice(path: Path | str) -> VoiceProfile:
-    tensors, _ = FORMAT.load(Path(path), _SHAPES)
+def load_voice(path: Path | str, content: bytes | None = None) -> VoiceProfile:
+    """With `content`, the path only names it."""
+    tensors, _ = FORMAT.load(Path(path), _SHAPES, content)
     manner, timbre, *colour = (tensors[name] for name in _SHAPES)
     if (np.clip(manner, *_MANNER_LIMITS) != manner).any():
         raise FORMAT.damaged(Path(path))

@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from accentor.cli import study, train
+from accentor.cli import phones, study, train
 from accentor.cli.convert import convert
 from accentor.cli.demo import demo
 from accentor.cli.enroll import enroll
 from accentor.cli.evaluate import evaluate
 from accentor.cli.report import complain
+from accentor.cli.serve import serve
 from accentor.cli.split import split
 from accentor.errors import AccentorError, UsageError
 
@@ -28,7 +29,9 @@ app.command(no_args_is_help=True)(enroll)
 app.command(no_args_is_help=True)(evaluate)
 app.command(no_args_is_help=True)(split)
 app.add_typer(train.app, name="train")
+app.add_typer(phones.app, name="phones")
 app.add_typer(study.app, name="study")
+app.command()(serve)
 app.command()(demo)
 
 

@@ -34,3 +34,5 @@ Json = Annotated[bool, Option("--json", help="Print JSON in place of tables.")]
 Report = Annotated[
     Path | None, Option(metavar="FILE.html", help="Also write one page, with plots.")
 ]
+Host = Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")]
+Port = Annotated[int, Option(min=0, max=65535, metavar="N")]

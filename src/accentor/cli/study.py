@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from accentor.cli.report import complain, progress_bar, say, show_tables
-from accentor.cli.shared import Channel, Json, Models, Report
+from accentor.cli.shared import Channel, Host, Json, Models, Port, Report
 from accentor.errors import UsageError
 from accentor.options import Preset
 
@@ -78,10 +78,8 @@ def create(
 @app.command(no_args_is_help=True)
 def serve(
     folder: Folder,
-    host: Annotated[
-        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
-    ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N")] = 8000,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
     models: Models = None,
 ) -> None:
     """Serve a study, and print its links."""

@@ -15,7 +15,7 @@ from accentor.phones.inventory import PHONES, SILENCE, STATES, STATES_PER_PHONE
 from accentor.phones.lexicon import spell_english
 from accentor.phones.model import FORMAT, PhoneModel, save_phones
 from accentor.phones.recognition import align_utterance
-from accentor.phones.utterances import FRAMES_PER_SECOND, Utterance, load_utterances, spell_entry
+from accentor.phones.utterances import FRAMES_PER_SECOND, Utterance, load_all
 from accentor.progress import Progress, silent, stage
 
 SCHEDULE = {1: 8, 2: 3, 4: 3, 8: 4, 16: 6}  # rounds for each number of Gaussians
@@ -28,12 +28,7 @@ SPLIT_DEVIATIONS = 0.2
 def train_phones(inputs: Inputs, out: Path | str, *, progress: Progress = silent) -> PhoneModel:
     """Train on transcribed English, and save the model as `out`."""
     FORMAT.check_replaceable(Path(out))
-    entries = read_corpus(inputs)
-    for entry in entries:
-        spell_entry(entry, spell_english)
-    utterances, failures = load_utterances(entries, spell_english, stage(progress, 0, 0.2))
-    if failures:
-        raise failures[0]
+    utterances = load_all(read_corpus(inputs), spell_english, stage(progress, 0, 0.2))
     for each in utterances:
         if len(each.features) > MAX_SECONDS * FRAMES_PER_SECOND:
             raise AudioError(each.entry.path, f"past the limit of {MAX_SECONDS} s for training")

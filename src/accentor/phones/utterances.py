@@ -69,6 +69,16 @@ def load_utterances(
     return [Utterance(e, f, words) for (e, words), f in zip(kept, cepstra, strict=True)], failures
 
 
+def load_all(entries: Sequence[Entry], spell: Speller, progress: Progress) -> list[Utterance]:
+    """Any fault is an error. Those of the texts are found first, since that is quick."""
+    for entry in entries:
+        spell_entry(entry, spell)
+    utterances, failures = load_utterances(entries, spell, progress)
+    if failures:
+        raise failures[0]
+    return utterances
+
+
 def spell_entry(entry: Entry, spell: Speller) -> list[Spelled]:
     try:
         words = spell(entry.text or "")

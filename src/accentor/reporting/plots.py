@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from matplotlib import rc_context
@@ -29,9 +30,7 @@ def plot_intervals(panels: Mapping[str, Panel], line: float | None = None) -> st
     across = min(len(panels), PANELS_ACROSS)
     down = -(-len(panels) // across)
     height = 0.5 + down * (0.7 + len(rows) * (0.15 + 0.13 * len(series)))
-    with rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
-        figure = Figure((1.5 + 3 * across, height), layout="constrained")
+    with _figure(1.5 + 3 * across, height) as figure:
         handles = {}
         for index, (title, panel) in enumerate(panels.items()):
             axes = figure.add_subplot(down, across, index + 1, title=title)
@@ -51,6 +50,27 @@ def plot_intervals(panels: Mapping[str, Panel], line: float | None = None) -> st
             figure.legend(
                 handles.values(), handles, loc="outside upper center", ncols=4, frameon=False
             )
-        image = io.BytesIO()
-        figure.savefig(image, format="svg", metadata={"Date": None})
+        return _embedded(figure)
+
+
+def plot_lines(lines: Mapping[str, Mapping[int, float]], across: str, up: str) -> str:
+    with _figure(6, 3.5) as figure:
+        axes = figure.add_subplot(xlabel=across, ylabel=up)
+        for (name, line), colour, marker in zip(lines.items(), COLOURS[1:], MARKERS, strict=False):
+            axes.plot(list(line), list(line.values()), color=colour, marker=marker, label=name)
+        axes.grid(alpha=0.3)
+        axes.legend(frameon=False)
+        return _embedded(figure)
+
+
+@contextmanager
+def _figure(width: float, height: float) -> Iterator[Figure]:
+    with rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield Figure((width, height), layout="constrained")
+
+
+def _embedded(figure: Figure) -> str:
+    image = io.BytesIO()
+    figure.savefig(image, format="svg", metadata={"Date": None})
     return data_url(image.getvalue(), "image/svg+xml")

@@ -11,7 +11,7 @@ from accentor.progress import Progress, silent
 from accentor.script import Script
 from accentor.speak.phonemes import pronounce
 from accentor.speak.piper import FRAME_SAMPLES, FRAME_SECONDS, RATE, Piper, first_token, tokens_of
-from accentor.speak.sentences import Sentence, Spoken, assemble
+from accentor.speak.sentences import Ready, Sentence, Spoken, assemble
 from accentor.speak.timing import STOPS, Layout, keep_timing, pause_marks, written_marks
 
 MAX_EDGE_FRAMES = 3  # the voice hides its own pauses in the tokens at the edge of a phrase
@@ -23,8 +23,10 @@ class AnonymousSpeaker:
         self._piper = Piper(VOICES[accent], store, threads)
         self._accent, self._timing = accent, timing
 
-    def speak(self, script: Script, progress: Progress = silent) -> Floats:
-        return assemble(script, self._timing, self._say, RATE, progress)
+    def speak(
+        self, script: Script, progress: Progress = silent, ready: Ready | None = None
+    ) -> Floats:
+        return assemble(script, self._timing, self._say, RATE, progress, ready)
 
     def _say(self, words: Sentence) -> Spoken:
         marks = written_marks(words) if self._timing is Timing.NATIVE else pause_marks(words)

@@ -9,7 +9,7 @@ from accentor.script import Script
 from accentor.speak.colour import paint
 from accentor.speak.kokoro import FRAME_SAMPLES, RATE
 from accentor.speak.reading import Reader, Take
-from accentor.speak.sentences import Sentence, Spoken, assemble
+from accentor.speak.sentences import Ready, Sentence, Spoken, assemble
 
 OPENING_SAMPLES = RATE // 10  # of silence, since players clip the start of a file
 
@@ -20,6 +20,7 @@ def speak_as(
     reader: Reader,
     progress: Progress = silent,
     takes: dict[Sentence, Take] | None = None,
+    ready: Ready | None = None,
 ) -> Floats:
     """Samples at `RATE`. `takes` holds the sentences that are already voiced in this timbre."""
 
@@ -32,4 +33,4 @@ def speak_as(
             return Spoken(samples, [(p.first_frame * FRAME_SAMPLES, p.time) for p in pieces])
         return Spoken(np.pad(samples, (OPENING_SAMPLES, 0)))
 
-    return assemble(script, reader.timing, say, RATE, progress)
+    return assemble(script, reader.timing, say, RATE, progress, ready)

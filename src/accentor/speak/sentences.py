@@ -19,6 +19,8 @@ SPEECH_RMS = 0.08
 MAX_PEAK = 0.95
 
 Sentence = tuple[Word, ...]
+Ready = Callable[[Floats, Hertz], None]
+"""Called with each stretch of the output as soon as it can be played."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ def assemble(
     say: Callable[[Sentence], Spoken],
     rate: Hertz,
     progress: Progress,
+    ready: Ready | None = None,
 ) -> Floats:
     """Samples at `rate`. With kept timing, they are as long as the source."""
     if timing is Timing.NATIVE:
@@ -41,10 +44,12 @@ def assemble(
         parts = []
         for sentence in sentences(script.words):
             parts += [_fade(_level(say(sentence).samples), rate), gap]
+            if ready:
+                ready(np.concatenate(parts[-2:]), rate)
             progress(sentence[-1].end / script.duration)
         return np.concatenate(parts or [gap])
 
-    output = np.zeros(round(script.duration * rate), np.float32)
+    output, given = np.zeros(round(script.duration * rate), np.float32), 0
     for sentence in sentences(script.words):
         spoken = say(sentence)
         cuts, times = zip(*spoken.pieces, strict=True)
@@ -52,6 +57,9 @@ def assemble(
             start = round(time * rate)
             piece = _fade(piece[max(-start, 0) : len(output) - start], rate)
             output[max(start, 0) :][: len(piece)] += piece
+        if ready and (end := round(sentence[-1].end * rate)) > given:
+            ready(output[given:end], rate)
+            given = end
         progress(sentence[-1].end / script.duration)
     return output
 

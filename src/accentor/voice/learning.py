@@ -21,11 +21,13 @@ ENOUGH_SPEECH: Seconds = 120.0
 PACES = (0.9, 1.3)  # slower than this no longer sounds native
 
 
-def sample_passages(recording: Recording, script: Script) -> Iterator[Passage]:
+def sample_passages(
+    recording: Recording, script: Script, enough: Seconds = ENOUGH_SPEECH
+) -> Iterator[Passage]:
     seconds = 0.0
     for words in spread_out(list(sentences(script.words))):
         yield (passage := measure(recording, words))
-        if (seconds := seconds + passage.seconds) >= ENOUGH_SPEECH:
+        if (seconds := seconds + passage.seconds) >= enough:
             return
 
 

@@ -10,14 +10,13 @@ import uvicorn
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from accentor.errors import AccentorError, UsageError
 
 STATIC = Path(__file__).with_name("static")
-MAX_BODY_BYTES = 1_000_000
 MAX_CONNECTIONS = 1000
 _POLICY = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; img-src 'self' data:; "
@@ -28,8 +27,18 @@ _POLICY = {
 }
 
 
-def make_app(*routers: APIRouter) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+Gate = Callable[[Request], Response | None]
+"""Turns a request away before its body is read, by giving the response."""
+
+
+def make_app(
+    *routers: APIRouter, gate: Gate | None = None, max_megabytes: int = 1, title: str | None = None
+) -> FastAPI:
+    """With a `title`, it publishes its OpenAPI schema."""
+    schema = "/openapi.json" if title else None
+    app = FastAPI(
+        title=title or "Accentor", version="1", openapi_url=schema, docs_url=None, redoc_url=None
+    )
     for router in routers:
         app.include_router(router)
     style = files("accentor.reporting").joinpath("templates/style.css").read_bytes()
@@ -38,7 +47,7 @@ def make_app(*routers: APIRouter) -> FastAPI:
     app.add_exception_handler(UsageError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
     app.add_exception_handler(AccentorError, _fail)
-    app.add_middleware(_Guard)
+    app.add_middleware(_Guard, gate=gate, max_megabytes=max_megabytes)
     return app
 
 
@@ -64,22 +73,26 @@ def serve(app: FastAPI, host: str, port: int, announce: Callable[[str], None]) -
     uvicorn.Server(config).run([door])
 
 
+def refusal(status: int, reason: str) -> Response:
+    return JSONResponse({"detail": reason}, status)
+
+
 def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return JSONResponse({"detail": f"{fault['loc'][-1]}: {fault['msg']}"}, 422)
-    return JSONResponse({"detail": str(error)}, 422)
+        return refusal(422, f"{fault['loc'][-1]}: {fault['msg']}")
+    return refusal(422, str(error))
 
 
 def _fail(_: Request, error: Exception) -> Response:
-    """The message names files, so only the organiser's terminal gets it."""
+    """The message names files, so only the server's terminal gets it."""
     logging.getLogger(__name__).error("error: %s", error)
-    return JSONResponse({"detail": "The server could not do that; its terminal says why."}, 503)
+    return refusal(503, "The server could not do that; its terminal says why.")
 
 
 class _Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, gate: Gate | None, max_megabytes: int) -> None:
+        self._app, self._gate, self._max_megabytes = app, gate, max_megabytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
@@ -87,9 +100,12 @@ class _Guard:
                 MutableHeaders(scope=message).update(_POLICY)
             await send(message)
 
-        app, headers = self._app, Headers(raw=scope.get("headers", []))
-        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            app = JSONResponse(
-                {"detail": f"Send a stated length of {MAX_BODY_BYTES} bytes at most."}, 413
-            )
-        await app(scope, receive, send_with_policy)
+        refused = self._check(Request(scope)) if scope["type"] == "http" else None
+        await (refused or self._app)(scope, receive, send_with_policy)
+
+    def _check(self, request: Request) -> Response | None:
+        if "transfer-encoding" in request.headers:
+            return refusal(411, "State the length of what you send.")
+        if int(request.headers.get("content-length", 0)) > self._max_megabytes * 1e6:
+            return refusal(413, f"That is past the limit of {self._max_megabytes} MB.")
+        return self._gate(request) if self._gate else None

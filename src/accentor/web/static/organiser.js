@@ -1,12 +1,8 @@
-import {action, heading, make, request, say, show} from "./page.js";
+import {action, download, heading, make, request, say, secret, show} from "./page.js";
 
-// The secret leaves the address bar, where a shared screen or the history would show it.
-if (location.hash) sessionStorage.secret = location.hash.slice(1);
-history.replaceState(null, "", location.pathname);
-addEventListener("hashchange", () => location.reload());
-
+const token = secret();
 const call = (path, body) =>
-  request(`/organiser/${path}`, body, {Authorization: `Bearer ${sessionStorage.secret}`});
+  request(`/organiser/${path}`, body, {Authorization: `Bearer ${token}`});
 const button = (text, work, className = "plain") =>
   make("button", {type: "button", className, onclick: action(work)}, text);
 const blobUrl = async path => URL.createObjectURL(await (await call(path)).blob());
@@ -19,9 +15,7 @@ function table(columns, rows) {
     make("table", {}, row("th", columns), rows.map(cells => row("td", cells))));
 }
 
-async function download(path, name) {
-  make("a", {href: await blobUrl(path), download: name}).click();
-}
+const save = async (path, name) => download(await (await call(path)).blob(), name);
 
 async function overview() {
   const study = await readOverview();
@@ -30,8 +24,8 @@ async function overview() {
     heading("Organiser"),
     make("p", {}, `Open to listeners: ${study.counts.open ?? 0}. Held for review: ${study.held.length}.`),
     study.held.length > 0 && button("Review, worst first", () => review(study), ""),
-    button("Export every answer", () => download("export", "answers.csv")),
-    button("Export by recording", () => download("export?by_recording=true", "recordings.csv")),
+    button("Export every answer", () => save("export", "answers.csv")),
+    button("Export by recording", () => save("export?by_recording=true", "recordings.csv")),
     study.failed.length > 0 && [make("h2", {}, "Not converted"), table(["recording", "cause"], study.failed)],
     make("h2", {}, "One link for each listener"),
     table(["listener", "answers", "link"], links),

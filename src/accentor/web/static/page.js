@@ -6,15 +6,29 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+export const element = id => document.getElementById(id);
+
+// The end of the link. It leaves the address bar, where a shared screen or the history would show it.
+export function secret() {
+  if (location.hash) sessionStorage.secret = location.hash.slice(1);
+  history.replaceState(null, "", location.pathname);
+  addEventListener("hashchange", () => location.reload());
+  return sessionStorage.secret;
+}
+
+export function download(blob, name) {
+  make("a", {href: URL.createObjectURL(blob), download: name}).click();
+}
+
 export function say(message) {
-  const alert = document.getElementById("alert");
+  const alert = element("alert");
   alert.textContent = message;
   if (message) alert.scrollIntoView({block: "nearest"});
 }
 
 export function show(title, ...children) {
   document.title = document.querySelector("h1").textContent = title;
-  document.getElementById("step").replaceChildren(make("div", {}, ...children));
+  element("step").replaceChildren(make("div", {}, ...children));
   say("");
   scrollTo(0, 0);
   document.querySelector("#step h2")?.focus({preventScroll: true});
@@ -23,12 +37,12 @@ export function show(title, ...children) {
 export const heading = text => make("h2", {tabIndex: -1}, text);
 
 // Resolves to the response. A refusal rejects, with the server's words and its status.
-export async function request(url, body, headers = {}) {
-  const sent = body === undefined ? {headers} : {
-    method: "POST",
-    headers: {...headers, "Content-Type": "application/json"},
-    body: JSON.stringify(body),
-  };
+export async function request(url, body, headers = {}, signal = undefined) {
+  const sent = {headers, signal};
+  if (body !== undefined) Object.assign(sent, {method: "POST", body});
+  if (body !== undefined && !(body instanceof FormData)) {
+    Object.assign(sent, {headers: {...headers, "Content-Type": "application/json"}, body: JSON.stringify(body)});
+  }
   const response = await fetch(url, sent).catch(() => {
     throw new Error("The server cannot be reached. Nothing is lost: try again in a moment.");
   });

@@ -1,0 +1,1 @@
+"""What a learner is shown of their recording and its conversion."""
