@@ -30,9 +30,7 @@ def main():
     }
     for name, entries in groups.items():
         found = np.concatenate([doubts(entry, entry.text.split()) for entry in entries])
-        print(
-            f"{name}: {np.mean(found > MIN_DOUBT):.1%} of {len(found)} words; 95th percentile {np.percentile(found, 95):.1f}"
-        )
+        print(f"{name}: {np.mean(found > MIN_DOUBT):.1%} of {len(found)} words")
 
     vocabulary, planted = [word for e in natives for word in plain_words(e.text).split()], []
     for entry in natives:

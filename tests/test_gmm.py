@@ -116,10 +116,12 @@ def test_long_readings_are_aligned_in_parts():
 def test_pitch_and_pace_change_apart(ratio, stretch):
     samples = spoken(SENTENCE)
     pitch = track_pitch(samples, RATE, 80)
-    output, _ = reintone(
+    output, origins = reintone(
         samples, (pitch > 0) * RATE / np.maximum(pitch, 1), 0 * pitch + ratio, 80, stretch
     )
-    assert median_pitch(output) == pytest.approx(ratio * median_pitch(samples), rel=0.04)
+    both = np.array([pitch[origins], track_pitch(output, RATE, 80)])
+    before, after = both[:, both.all(axis=0)]
+    assert np.percentile(after / before, [25, 75]) == pytest.approx(ratio, rel=0.04)
     assert len(output) - len(samples) == pytest.approx(
         80 * (stretch - 1) * (pitch > 0).sum(), rel=0.15
     )

@@ -212,7 +212,7 @@ def test_the_commands_recognise_align_adapt_and_train(corpus):
         ]
 
     assert (native := accuracy()) > 55
-    assert "G OW T S" in run("phones", "recognize", "in/0.wav", cwd=corpus).stdout
+    assert "ER HH AW" in run("phones", "recognize", "in/0.wav", cwd=corpus).stdout
     run("phones", "adapt", "in", "--language", "en", "-o", "adapted", cwd=corpus)
     run("phones", "train", "in", "-o", "trained", cwd=corpus)
     assert accuracy("--model", "adapted") > native

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from accentor.audio import read_header
-from accentor.conversion import Converter, check_replaceable
+from accentor.conversion import Converter, check_replaceable, seal
 from accentor.cores import each_in_parallel
 from accentor.corpus.entry import read_part
 from accentor.errors import FileError, OutputError
+from accentor.files import digest
 from accentor.plan import Job
 from accentor.progress import Progress, silent
 from accentor.script import Script
-from accentor.sidecar import read_correction, sidecar_path
+from accentor.sidecar import read_correction, read_script, sidecar_path
 from accentor.units import Seconds
 
 MAX_WORKERS = 2
@@ -23,6 +24,15 @@ LONG_RECORDING: Seconds = 20 * 60
 class Outcome:
     job: Job
     result: Script | FileError
+    kept: bool = False
+    """Whether an earlier run had finished it."""
+
+
+@dataclass(frozen=True)
+class Handling:
+    channel: int | None
+    only_corrected: bool
+    settings: str | None
 
 
 def count_workers(sources: Sequence[Path], cores: int) -> int:
@@ -40,45 +50,69 @@ def run_batch(
     channel: int | None = None,
     workers: int = 1,
     only_corrected: bool = False,
+    settings: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[Outcome]:
     """Convert and save each job, yielding outcomes in order.
 
     A correction typed into an output's JSON is never lost: it outranks the job's own text.
-    `only_corrected` passes over the jobs that have no new correction.
+    `only_corrected` passes over the jobs that have no new correction. With `settings`, which must
+    stand for all of the converter's, an output is kept if it was made so from the same input.
     """
-    inputs = {_identity(job.source) for job in jobs} - {None}
+    clashes = {outcome.job: outcome for outcome in without_clashes(jobs)[1]}
+    handling = Handling(channel, only_corrected, settings)
 
     def work(job: Job, advance: Progress) -> Outcome | None:
-        try:
-            if _identity(job.destination) in inputs:
-                raise OutputError(job.destination, "the output would replace an input")
-            script = _convert(job, converter, channel, only_corrected, advance)
-        except FileError as error:
-            # A fresh error, since the traceback would keep the recording in memory.
-            return Outcome(job, type(error)(error.path, error.cause))
-        return Outcome(job, script) if script else None
+        return clashes.get(job) or run_job(job, converter, handling, advance)
 
     yield from filter(None, each_in_parallel(work, jobs, progress, workers))
 
 
+def without_clashes(jobs: Sequence[Job]) -> tuple[list[Job], list[Outcome]]:
+    """The jobs that may run, and the failures of those that would replace an input."""
+    inputs, safe, clashes = {_identity(job.source) for job in jobs} - {None}, [], []
+    for job in jobs:
+        if _identity(job.destination) in inputs:
+            clashes.append(
+                Outcome(job, OutputError(job.destination, "the output would replace an input"))
+            )
+        else:
+            safe.append(job)
+    return safe, clashes
+
+
+def run_job(
+    job: Job, converter: Converter, handling: Handling, progress: Progress
+) -> Outcome | None:
+    try:
+        return _convert(job, converter, handling, progress)
+    except FileError as error:
+        # A fresh error, since the traceback would keep the recording in memory.
+        return Outcome(job, type(error)(error.path, error.cause))
+
+
 def _convert(
-    job: Job, converter: Converter, channel: int | None, only_corrected: bool, progress: Progress
-) -> Script | None:
+    job: Job, converter: Converter, handling: Handling, progress: Progress
+) -> Outcome | None:
     check_replaceable(job.destination)
-    correction = read_correction(sidecar_path(job.destination))
-    if only_corrected and (correction is None or correction.spoken):
+    sidecar = sidecar_path(job.destination)
+    correction = read_correction(sidecar)
+    if handling.only_corrected and (correction is None or correction.spoken):
         return None
-    recordings = [read_part(job.source, job.segment, channel)]  # popped, so that it can be freed
+    text, origin = correction.text if correction else job.text, ""
+    if handling.settings and (source := digest(job.source)):
+        origin = repr((handling.settings, source, job.segment, handling.channel, text))
+        unedited = correction is None or correction.spoken
+        if unedited and (script := read_script(sidecar, seal(origin, job.destination))):
+            return Outcome(job, script, kept=True)
+    recordings = [read_part(job.source, job.segment, handling.channel)]  # popped, to be freed
     if correction and not correction.fits(recordings[0].duration):
         raise OutputError(
-            sidecar_path(job.destination),
-            f"holds a correction for another recording than {job.source}; move it away",
+            sidecar, f"holds a correction for another recording than {job.source}; move it away"
         )
-    text = correction.text if correction else job.text
     conversion = converter.convert(recordings.pop(), text, progress)
-    conversion.save(job.destination, corrected=bool(correction))
-    return conversion.script
+    conversion.save(job.destination, corrected=bool(correction), origin=origin)
+    return Outcome(job, conversion.script)
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -1,5 +1,6 @@
 """What every converter takes and gives."""
 
+import hashlib
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Protocol
 from accentor.arrays import Floats
 from accentor.audio import FORMATS, Recording, read_header, write_audio
 from accentor.errors import OutputError
-from accentor.files import staged
+from accentor.files import digest, staged
 from accentor.progress import Progress, silent
 from accentor.script import Script
 from accentor.sidecar import read_correction, sidecar_path, to_json
@@ -30,10 +31,11 @@ class Conversion:
         write_audio(file := io.BytesIO(), self.samples, self.rate, SYNTHETIC_TAGS)
         return file.getvalue()
 
-    def save(self, path: Path | str, *, corrected: bool = False) -> None:
+    def save(self, path: Path | str, *, corrected: bool = False, origin: str = "") -> None:
         """Write the audio, in the format that its suffix names, and `<stem>.json` beside it.
 
         `corrected` notes in the JSON that the text is a person's, so that later runs keep it.
+        `origin` stands for all that it was made of, so that they can tell it is finished.
         """
         path = Path(path)
         check_replaceable(path)
@@ -42,7 +44,12 @@ class Conversion:
             with staged(path) as audio, staged(sidecar_path(path)) as sidecar:
                 with audio.open("wb") as file:
                     write_audio(file, self.samples, self.rate, SYNTHETIC_TAGS, path.suffix.lower())
-                document = to_json(self.script, corrected=corrected, anonymous=self.anonymous)
+                document = to_json(
+                    self.script,
+                    corrected=corrected,
+                    anonymous=self.anonymous,
+                    seal=origin and seal(origin, audio),
+                )
                 sidecar.write_text(document, encoding="utf-8")
         except OSError as error:
             raise OutputError(path, f"cannot be written ({error.strerror})") from error
@@ -54,6 +61,11 @@ class Converter(Protocol):
     ) -> Conversion:
         """`text`, if given, is what the recording says."""
         ...
+
+
+def seal(origin: str, audio: Path) -> str:
+    """It covers the audio too: a run may be killed between writing that and its JSON."""
+    return hashlib.sha256(ascii((origin, digest(audio))).encode()).hexdigest()[:24]
 
 
 def check_replaceable(path: Path) -> None:

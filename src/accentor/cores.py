@@ -15,9 +15,13 @@ Result = TypeVar("Result")
 MAX_THREADS = 8  # our models gain nothing from more
 
 
-def usable_cores() -> int:
+def all_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
+    return cores or 1
+
+
+def usable_cores() -> int:
+    return min(all_cores(), MAX_THREADS)
 
 
 @contextmanager

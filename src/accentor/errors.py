@@ -17,6 +17,10 @@ class ModelError(AccentorError):
     """A model could not be found, downloaded or loaded."""
 
 
+class ClusterError(AccentorError):
+    """A cluster cannot be reached."""
+
+
 class FileError(AccentorError):
     """One file cannot be used. The rest of a batch can go on."""
 

@@ -1,5 +1,6 @@
 """Writing files so that they appear whole or not at all."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -35,3 +36,14 @@ def write_file(path: Path, content: bytes, *, private: bool = False) -> None:
             file.write(content)
     except OSError as error:
         raise OutputError(path, f"cannot be written ({error.strerror})") from error
+
+
+def digest(path: Path) -> str:
+    """Of a file's content. Empty if it cannot be read, which using it will report."""
+    try:
+        if path.is_file():  # looking into a pipe would use it up
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, ValueError):
+        pass
+    return ""

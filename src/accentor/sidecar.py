@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from accentor.errors import OutputError
-from accentor.script import Script
+from accentor.script import Script, Word
 from accentor.units import Seconds
 
 FORMAT, VERSION = "accentor-script", 1
@@ -29,7 +29,7 @@ def sidecar_path(audio: Path) -> Path:
     return audio.with_suffix(".json")
 
 
-def to_json(script: Script, *, corrected: bool, anonymous: bool) -> str:
+def to_json(script: Script, *, corrected: bool, anonymous: bool, seal: str = "") -> str:
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -39,6 +39,7 @@ def to_json(script: Script, *, corrected: bool, anonymous: bool) -> str:
         "needs_review": script.needs_review,
         "corrected": corrected,
         "checksum": _checksum(script.text),
+        "seal": seal,
         "duration": round(script.duration, 3),
         "unclear": [{"start": start, "end": end} for start, end in script.unclear],
         "words": [
@@ -75,6 +76,19 @@ def read_correction(path: Path) -> Correction | None:
         ) from error
     except OSError as error:
         raise OutputError(path, f"cannot be read ({error.strerror})") from error
+    return None
+
+
+def read_script(path: Path, seal: str | None = None) -> Script | None:
+    """None unless there is a whole sidecar at `path`, with that seal if one is given."""
+    document = _peek(path)
+    try:
+        if seal is None or document["seal"] == seal:
+            words = tuple(Word(**word) for word in document["words"])
+            unclear = tuple((span["start"], span["end"]) for span in document["unclear"])
+            return Script(words, document["duration"], document["needs_review"], unclear)
+    except (KeyError, TypeError):
+        pass
     return None
 
 

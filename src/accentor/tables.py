@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from accentor.errors import ManifestError
+from accentor.errors import ManifestError, OutputError
+from accentor.files import write_file
 
 MAX_MEGABYTES = 200
 SEPARATORS = "\t,;|"
@@ -59,6 +60,19 @@ def format_table(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
         for row in rows
     )
     return output.getvalue()
+
+
+def encode_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    return format_table(rows).encode("utf-8-sig", "replace")  # the mark tells Excel it is UTF-8
+
+
+def save_csv(content: bytes, path: Path) -> None:
+    """Replaces only a table that has the same columns. Only its owner may read it."""
+    if path.exists():
+        with path.open("rb") as file:
+            if not content.startswith(file.readline(len(content))):
+                raise OutputError(path, "not a table of this kind, so it will not be replaced")
+    write_file(path, content, private=True)
 
 
 def _cells(

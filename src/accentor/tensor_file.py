@@ -67,7 +67,7 @@ class Format:
                 content = path.read_bytes() if small and path.is_file() else b""
             tensors = load(content)
         except (SafetensorError, KeyError):  # the latter for a type that NumPy lacks
-            tags = {}
+            tags: dict[str, str] = {}
         except OSError as error:
             raise self.error(path, f"cannot be read ({error.strerror or error})") from error
         else:  # the library gives the tags only of a file on disk

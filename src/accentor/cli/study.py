@@ -111,7 +111,8 @@ def export(
     ] = False,
 ) -> None:
     """Write the answers as CSV, joined to speakers and systems."""
-    from accentor.study.export import export_study, save_csv
+    from accentor.study.export import export_study
+    from accentor.tables import save_csv
 
     content = export_study(folder, by_recording=by_recording)
     if out:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from accentor.arrays import Floats
+from accentor.arrays import Flags, Floats
 
 
 def frame_power(samples: Floats, frame: int) -> Floats:
@@ -25,3 +25,8 @@ def moving_mean(values: Floats, reach: int) -> Floats:
         np.convolve(x, window)[reach:][: len(x)] for x in (values, np.ones(len(values)))
     )
     return np.asarray(sums / counts, np.float32)
+
+
+def is_loud(levels: Floats, within: float) -> Flags:
+    """Which levels are `within` so many dB of the loudest, and above digital silence."""
+    return levels > max(float(np.percentile(levels, 98)) - within, -80)

@@ -32,4 +32,4 @@ def mfcc(samples: Floats) -> Floats:
 def deltas(values: Floats) -> Floats:
     """Slopes [frames, features], fitted over five frames."""
     padded = np.pad(values, ((2, 2), (0, 0)), "edge")
-    return (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10
+    return np.asarray((padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10)

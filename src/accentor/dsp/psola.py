@@ -41,7 +41,7 @@ def reintone(
 def _mark_periods(samples: Floats, periods: Floats, first: int, last: int, hop: int) -> Integers:
     """From the highest peak outward, each mark lies where the last period repeats best."""
     start, end = first * hop, min(last * hop, len(samples))
-    anchor = start + np.abs(samples[start:end]).argmax()
+    anchor: int = start + np.abs(samples[start:end]).argmax().item()
     marks = [anchor]
     for direction in (-1, 1):
         here = anchor

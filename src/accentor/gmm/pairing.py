@@ -115,4 +115,5 @@ def _by_posteriors(teacher: Sequence[Frames], learner: Sequence[Frames]) -> Inte
 
 
 def _both_ways(forward: Integers, backward: Integers) -> Integers:
-    return np.r_[np.c_[np.arange(len(forward)), forward], np.c_[backward, np.arange(len(backward))]]
+    own, other = np.arange(len(forward)), np.arange(len(backward))
+    return np.column_stack([np.r_[own, backward], np.r_[forward, other]])

@@ -10,7 +10,7 @@ from accentor.arrays import Flags, Floats
 from accentor.audio import RATE
 from accentor.cores import each_in_parallel
 from accentor.corpus import Entry
-from accentor.dsp.level import decibels, frame_power
+from accentor.dsp.level import decibels, frame_power, is_loud
 from accentor.dsp.mfcc import mfcc
 from accentor.dsp.pieces import pieces, spread_out
 from accentor.dsp.world import HOP, analyse
@@ -22,7 +22,7 @@ ORDER, MEL_WARP = (
     0.6,
 )  # finer at low frequencies than the usual 24 and 0.42: voices differ there
 ENOUGH: Seconds = 10 * 60
-RANGE_DECIBELS, FLOOR_DECIBELS = 35, -80  # softer frames are silence
+RANGE_DECIBELS = 35  # softer frames are silence
 MIN_SAMPLES = 20 * HOP
 _DRIFT = butter(2, 20, "highpass", fs=RATE, output="sos")
 
@@ -46,7 +46,7 @@ def prepare(samples: Floats) -> Floats:
 def measure(samples: Floats) -> tuple[Frames, float]:
     """Of a few seconds of prepared sound. Also gives the level that was taken off."""
     analysis, levels = analyse(samples, ORDER, MEL_WARP), decibels(frame_power(samples, HOP))
-    loud = levels > max(np.percentile(levels, 98) - RANGE_DECIBELS, FLOOR_DECIBELS)
+    loud = is_loud(levels, RANGE_DECIBELS)
     level = float(np.percentile(analysis.cepstra[loud, 0], 70)) if loud.any() else 0
     analysis.cepstra[:, 0] -= level
     loud &= analysis.pitch.any()  # with no voice at all, it is the room

@@ -78,8 +78,9 @@ def _samples(utterances: Sequence[Utterance], seed: int) -> dict[int, Sequence[U
         utterances[i] for i in np.random.default_rng(seed).permutation(len(utterances)).tolist()
     ]
     totals = np.cumsum([len(each.words) for each in order])
-    ends = {int(min(np.searchsorted(totals, size), len(order) - 1)): size for size in SIZES}
-    return {
-        size if 0 <= totals[end] - size < size / 10 else int(totals[end]): order[: end + 1]
-        for end, size in ends.items()
-    }
+    samples: dict[int, Sequence[Utterance]] = {}
+    for size in SIZES:
+        count = min(int(np.searchsorted(totals, size)) + 1, len(order))
+        tokens = int(totals[count - 1])
+        samples[size if size <= tokens < 1.1 * size else tokens] = order[:count]
+    return samples

@@ -7,7 +7,7 @@ import numpy as np
 
 from accentor.arrays import Flags, Floats
 from accentor.dsp.mfcc import COEFFICIENTS
-from accentor.phones.inventory import STATES_PER_PHONE
+from accentor.phones.inventory import STATES_PER_PHONE, Spelled
 from accentor.phones.model import FEATURES, PhoneModel
 from accentor.phones.utterances import Utterance, with_derivatives
 
@@ -24,7 +24,7 @@ def as_running_speech(utterances: Sequence[Utterance]) -> list[Utterance]:
         speakers.setdefault(utterances[index].entry.speaker, []).append(utterances[index])
     phrases = []
     for own in speakers.values():
-        frames, words = [], []
+        frames, words = list[Floats](), list[Spelled]()
         for each in own:
             frames.append(_hurried(each))
             words += each.words

@@ -32,9 +32,9 @@ class Occupancy:
 def occupancy(network: Network, scores: Floats, stay: Floats) -> Occupancy:
     """`scores` are the states' log likelihoods [frames, states]."""
     moves = _moves(stay)
-    *tokens, total = _search(network, scores, moves, best_only=False)
-    frames, states, shares, stays = _backward(network, scores, moves, *tokens, total)
-    return Occupancy(frames, states, shares, stays, total)
+    found = _search(network, scores, moves, best_only=False)
+    frames, states, shares, stays = _backward(network, scores, moves, *found)
+    return Occupancy(frames, states, shares, stays, found[-1])
 
 
 def best_path(network: Network, scores: Floats, stay: Floats) -> tuple[Integers, float]:

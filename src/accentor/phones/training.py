@@ -73,23 +73,22 @@ def reestimate(model: PhoneModel, counts: Counts, floor: Floats) -> PhoneModel:
     squares = (counts.squares + PRIOR_FRAMES * (model.variances + model.means**2)) / frames
     weights = (counts.frames + PRIOR_FRAMES * model.weights) / (occupied[:, None] + PRIOR_FRAMES)
     stay = (counts.stays + PRIOR_FRAMES * model.stay) / (occupied + PRIOR_FRAMES)
-    arrays = (
-        np.maximum(weights, 1e-6),
-        means,
-        np.maximum(squares - means**2, floor),
-        stay.clip(0.01, 0.99),
+    return PhoneModel(
+        np.maximum(weights, 1e-6).astype(np.float32),
+        means.astype(np.float32),
+        np.maximum(squares - means**2, floor).astype(np.float32),
+        stay.clip(0.01, 0.99).astype(np.float32),
+        model.bigram,
     )
-    weights, means, variances, stay = (array.astype(np.float32) for array in arrays)
-    return PhoneModel(weights, means, variances, stay, model.bigram)
 
 
 def split(model: PhoneModel) -> PhoneModel:
     """Each Gaussian becomes two, a little apart."""
-    signs = np.random.default_rng(0).choice(np.float32([-1, 1]), model.means.shape)
+    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), model.means.shape)
     step = SPLIT_DEVIATIONS * np.sqrt(model.variances) * signs
     return replace(
         model,
-        weights=np.hstack([model.weights, model.weights]) / 2,
+        weights=np.tile(model.weights * np.float32(0.5), 2),
         means=np.hstack([model.means + step, model.means - step]),
         variances=np.hstack([model.variances, model.variances]),
     )

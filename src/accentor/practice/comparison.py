@@ -57,12 +57,9 @@ def compare_words(recording: Recording, conversion: Conversion) -> list[Compared
         scale = len(output) / len(recording.samples)
         marks, new_times = [None] * len(words), [(a * scale, b * scale) for a, b in times]
     sayings = _sayings(recording.samples, times), _sayings(output, new_times)
-    return [
-        ComparedWord(
-            word.text, word.uncertain, *both, mark.advice if mark and _is_word(word) else None
-        )
-        for word, mark, *both in zip(words, marks, *sayings, strict=True)
-    ]
+    advice = [m.advice if m and _is_word(w) else None for w, m in zip(words, marks, strict=True)]
+    texts, uncertain = [word.text for word in words], [word.uncertain for word in words]
+    return list(map(ComparedWord, texts, uncertain, *sayings, advice))
 
 
 def align_words(samples: Floats, words: Sequence[Word]) -> tuple[Floats, Transcription]:

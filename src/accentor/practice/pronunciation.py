@@ -11,7 +11,7 @@ from accentor.phones.model import load_phones
 from accentor.phones.recognition import Transcription
 from accentor.phones.utterances import FRAMES_PER_SECOND
 
-MIN_DOUBT = 5.0
+MIN_DOUBT = 14.0  # passed by one word in twenty of LibriSpeech readers whom the model has not heard
 _NAMES = dict(
     pair.replace("_", " ").split("=")
     for pair in (

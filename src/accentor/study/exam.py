@@ -1,6 +1,5 @@
 """Candidates' recordings, made anonymous for raters."""
 
-import hashlib
 import os
 import threading
 from collections.abc import Mapping, Sequence
@@ -14,6 +13,7 @@ from accentor.batch import count_workers
 from accentor.cores import each_in_parallel, usable_cores
 from accentor.corpus import Entry
 from accentor.errors import FileError, StudyError
+from accentor.files import digest
 from accentor.listen.listener import Listener
 from accentor.models import ModelStore
 from accentor.options import Device, Timing
@@ -102,7 +102,7 @@ def add_candidates(
         item = known.get(_name(entry, config))
         if item is None or item.status is Status.FAILED:
             waiting.append(entry)
-        elif item.fingerprint != _fingerprint(entry.path):
+        elif item.fingerprint != digest(entry.path):
             failures.append(StudyError(entry.path, "the study has another recording of this name"))
     if not waiting:
         return failures
@@ -115,7 +115,7 @@ def add_candidates(
         name = _name(entry, config)
         code = known[name].code if name in known else new_code()
         item = Item(code, (), name, entry.speaker, entry.accent, CONDITION)
-        item = replace(item, fingerprint=_fingerprint(entry.path))
+        item = replace(item, fingerprint=digest(entry.path))
         try:
             recording = entry.read(config.channel)
             heard = listener.listen(recording, progress=stage(advance, 0, 0.8))
@@ -144,11 +144,3 @@ def _name(entry: Entry, config: Config) -> str:
     """From the folder or manifest that was named, so that it stays the same as others are added."""
     base = config.recordings if config.recordings.is_dir() else config.recordings.parent
     return Path(os.path.relpath(entry.place, base)).as_posix()
-
-
-def _fingerprint(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return ""  # reading its sound reports the fault

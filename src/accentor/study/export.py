@@ -6,11 +6,9 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from statistics import fmean
 
-from accentor.errors import OutputError
-from accentor.files import write_file
 from accentor.study.scales import CHOICES
 from accentor.study.store import Store
-from accentor.tables import format_table
+from accentor.tables import encode_csv
 
 
 @dataclass(frozen=True)
@@ -76,16 +74,7 @@ def export_csv(store: Store, *, by_recording: bool = False) -> bytes:
     """A row for each score, or for each recording with its means, also if it has none yet."""
     scores = read_scores(store)
     rows = _by_recording(store, counted(scores)) if by_recording else _by_score(scores)
-    return format_table(rows).encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
-
-
-def save_csv(content: bytes, path: Path) -> None:
-    """Replaces only an export that the new one has the columns of."""
-    if path.exists():
-        with path.open("rb") as file:
-            if not content.startswith(file.readline(len(content))):
-                raise OutputError(path, "not an export of this kind, so it will not be replaced")
-    write_file(path, content, private=True)
+    return encode_csv(rows)
 
 
 def _by_score(scores: Sequence[Score]) -> list[Sequence[object]]:

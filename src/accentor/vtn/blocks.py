@@ -37,8 +37,7 @@ class Attention(nn.Module):
         return self.out((weights @ offered[1]).transpose(1, 2).flatten(2)), weights
 
     def _split(self, values: Tensor) -> Tensor:
-        heads: Tensor = values.unflatten(-1, (self.heads, -1)).transpose(-2, -3)
-        return heads
+        return torch.unflatten(values, -1, (self.heads, -1)).transpose(-2, -3)
 
 
 class Block(nn.Module):

@@ -4,7 +4,7 @@ import numpy as np
 
 from accentor.arrays import Floats
 from accentor.audio import RATE
-from accentor.dsp.level import decibels, frame_power
+from accentor.dsp.level import decibels, frame_power, is_loud
 from accentor.dsp.mel import mel_power
 from accentor.listen.letters import Speller
 from accentor.models import ModelStore
@@ -14,14 +14,13 @@ BANDS, WINDOW, HOP = 80, 1024, 256
 PRETRAINED_WIDTH, SPEAKER_WIDTH = 768, 64
 SUBSAMPLING = 2  # frames of the source for each place in the encoder's memory
 SPEECH_RMS, POWER_FLOOR = 0.08, 1e-6
-RANGE_DECIBELS, FLOOR_DECIBELS, MARGIN_FRAMES = 30, -80, 8
+RANGE_DECIBELS, MARGIN_FRAMES = 30, 8
 
 
 def trimmed(samples: Floats) -> Floats:
     """From just before the first sound to just after the last, at one level. Empty if silent."""
     power = frame_power(np.pad(samples, (0, HOP)), HOP)
-    levels = decibels(power)
-    loud = np.flatnonzero(levels > max(np.percentile(levels, 98) - RANGE_DECIBELS, FLOOR_DECIBELS))
+    loud = np.flatnonzero(is_loud(decibels(power), RANGE_DECIBELS))
     if not len(loud):
         return samples[:0]
     kept = samples[max(loud[0] - MARGIN_FRAMES, 0) * HOP : (loud[-1] + MARGIN_FRAMES) * HOP]
@@ -31,7 +30,8 @@ def trimmed(samples: Floats) -> Floats:
 
 def log_mels(samples: Floats) -> Floats:
     """[frames, BANDS]"""
-    return np.log(mel_power(samples, RATE, bands=BANDS, window=WINDOW, hop=HOP).T + POWER_FLOOR)
+    power = mel_power(samples, RATE, bands=BANDS, window=WINDOW, hop=HOP)
+    return np.asarray(np.log(power.T + POWER_FLOOR))
 
 
 class Ear:

@@ -97,7 +97,7 @@ def train_vtn(
     if not start:
         _describe_data(network, examples)
         stages = _pretraining(copies, alone, round(PRETRAINING_SHARE * recipe.steps)) + stages
-    job = repr((recipe, seed, start and network.head[1].bias.tolist(), _names(examples)))
+    job = repr((recipe, seed, start and network.position_scale.item(), _names(examples)))
     run = out.with_name(f"{out.name}.run")
     _fit(
         network,
@@ -118,7 +118,7 @@ def train_vtn(
 def _has_bfloat16() -> bool:
     """In hardware, where it halves the time."""
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

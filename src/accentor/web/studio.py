@@ -36,13 +36,15 @@ class Reply(StrEnum):
 class Event(BaseModel):
     """One line of a stream. Sound and voices are files in base64."""
 
-    progress: float | None = Field(None, description="From 0 to 1.")
-    sentence: str | None = Field(None, description="The next stretch of the output, as WAV.")
-    file: str | None = Field(None, description="The result: a WAV file, or a voice.")
-    original: str | None = Field(None, description="The recording, as WAV.")
+    progress: float | None = Field(default=None, description="From 0 to 1.")
+    sentence: str | None = Field(
+        default=None, description="The next stretch of the output, as WAV."
+    )
+    file: str | None = Field(default=None, description="The result: a WAV file, or a voice.")
+    original: str | None = Field(default=None, description="The recording, as WAV.")
     words: list[ComparedWord] | None = None
     needs_review: bool | None = None
-    detail: str | None = Field(None, description="Why it failed.")
+    detail: str | None = Field(default=None, description="Why it failed.")
 
 
 class Enrolment(BaseModel, extra="forbid"):
@@ -54,9 +56,11 @@ class Enrolment(BaseModel, extra="forbid"):
 
 class Order(Enrolment):
     voice: Voice = Voice.KEEP
-    voice_file: UploadFile | None = Field(None, description="An enrolled voice to keep.")
+    voice_file: UploadFile | None = Field(default=None, description="An enrolled voice to keep.")
     accent: Accent = Accent.US
-    timing: Timing | None = Field(None, description="By default native, or keep when anonymous.")
+    timing: Timing | None = Field(
+        default=None, description="By default native, or keep when anonymous."
+    )
     text: str = Field("", max_length=MAX_TEXT, description="What is said, if it is known.")
 
 

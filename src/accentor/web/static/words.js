@@ -3,6 +3,7 @@ import {element, make} from "./page.js";
 
 const SIDES = ["original", "converted"];
 const SLOW = 0.6, MARGIN = 0.04, GAP_MILLISECONDS = 300, SEMITONES = 9;
+const MAX_JUMP = 5;  // semitones; a larger one is the tracker's error
 let words = [], buttons = [], chosen, turn = 0;
 
 export const correctedText = () => words.map(word => word.text).join(" ");
@@ -19,8 +20,10 @@ function contours(word) {
   svg.ariaHidden = true;
   for (const side of SIDES) {
     const path = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
-    const steps = word[side].pitch.map((pitch, index, all) =>
-      pitch === null ? "" : `${(all[index - 1] ?? null) === null ? "M" : "L"}${index} ${-pitch}`);
+    const steps = word[side].pitch.map((pitch, index, all) => {
+      const joined = Math.abs(pitch - (all[index - 1] ?? Infinity)) < MAX_JUMP;
+      return pitch === null ? "" : `${joined ? "L" : "M"}${index} ${-pitch}`;
+    });
     path.setAttribute("d", steps.join(""));
     path.classList.add(side);
   }
