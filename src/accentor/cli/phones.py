@@ -143,7 +143,7 @@ def curve(
     """Show how accuracy grows with the amount of adaptation speech."""
     from accentor.reporting.page import check_replaceable
 
-    speech = {name: path for name, path in zip(Language, (en, yue, cmn), strict=True) if path}
+    speech = {name.value: path for name, path in zip(Language, (en, yue, cmn), strict=True) if path}
     if not speech:
         raise UsageError("give speech to adapt on: --en, --yue or --cmn")
     check_replaceable(report)

@@ -8,7 +8,7 @@ import numpy as np
 
 from accentor.corpus import Inputs, read_corpus
 from accentor.errors import UsageError
-from accentor.options import Language
+from accentor.options import Language, parse
 from accentor.phones.adaptation import adapt, load_speech
 from accentor.phones.lexicon import spell_english
 from accentor.phones.model import load_phones
@@ -46,7 +46,7 @@ class Curve:
 
 def learning_curve(
     test: Inputs,
-    speech: Mapping[Language, Inputs],
+    speech: Mapping[str, Inputs],
     *,
     phone_map: Path | str | None = None,
     model: Model = None,
@@ -61,7 +61,8 @@ def learning_curve(
             raise UsageError(f"{shared.pop()} is in both the test and the adaptation speech")
     tested, share = load_all(entries, spell_english, silent), 1 / len(speech)
     before, lines = score_utterances(native, tested).accuracy, {}
-    for done, (language, inputs) in enumerate(speech.items()):
+    for done, (name, inputs) in enumerate(speech.items()):
+        language = parse(Language, name)
         own = stage(progress, done * share, (done + 1) * share)
         own_map = None if language is Language.ENGLISH else phone_map
         samples = _samples(load_speech(inputs, language, own_map, stage(own, 0, 0.5)), seed)
