@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 from distributed import LocalCluster
 from processes import ACCENTOR, run
-from sounds import silence, spoken, write
+from sounds import spoken, write
 
 TEXTS = ["Good morning.", "Thank you very much.", "See you tomorrow.", "It is raining."] * 2
 CONVERT = ["convert", "in", "-o", "out", "--voice", "anonymous", "--use-text"]
@@ -36,7 +36,7 @@ def test_only_what_is_unfinished_or_changed_is_done_again(tmp_path):
         )
 
     lay_out(tmp_path, 5)
-    write(tmp_path / "in/bad.wav", silence(0))
+    (tmp_path / "in/bad.wav").touch()
     assert redone() == list("01234")
     assert summary(tmp_path)[:5] == [(False, "")] * 5
     assert summary(tmp_path)[5][0]

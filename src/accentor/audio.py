@@ -164,9 +164,16 @@ def _resample(frames: Iterator[av.AudioFrame], options: dict[str, str]) -> Itera
 
 
 def write_audio(
-    file: BinaryIO, samples: Floats, rate: Hertz, tags: Mapping[str, str], suffix: str = ".wav"
+    file: Path | BinaryIO,
+    samples: Floats,
+    rate: Hertz,
+    tags: Mapping[str, str],
+    suffix: str = ".wav",
 ) -> None:
-    """Encode mono samples in the format that `suffix`, a key of `FORMATS`, names."""
+    """Encode mono samples in the format that `suffix`, a key of `FORMATS`, names.
+
+    For a disk, give a path: PyAV prints a traceback for each failed write to a Python file.
+    """
     muxer, codec, encoded_rate = FORMATS[suffix]
     with av.open(file, "w", muxer) as container:
         container.metadata.update(tags)

@@ -42,8 +42,7 @@ class Conversion:
         try:
             # The audio lands last, so whoever sees it finds its JSON too.
             with staged(path) as audio, staged(sidecar_path(path)) as sidecar:
-                with audio.open("wb") as file:
-                    write_audio(file, self.samples, self.rate, SYNTHETIC_TAGS, path.suffix.lower())
+                write_audio(audio, self.samples, self.rate, SYNTHETIC_TAGS, path.suffix.lower())
                 document = to_json(
                     self.script,
                     corrected=corrected,

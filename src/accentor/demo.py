@@ -27,7 +27,7 @@ def write_accented_sentence(path: Path, models: Path | None = None) -> None:
     samples = voice.render(sounds, (sounds.frames * _SLOWER).round().astype(int))
     tags = {**SYNTHETIC_TAGS, "title": f"A synthesiser imitating a {FIRST_LANGUAGE} accent"}
     try:
-        with staged(path) as draft, draft.open("wb") as file:
-            write_audio(file, samples, RATE, tags)
+        with staged(path) as draft:
+            write_audio(draft, samples, RATE, tags)
     except OSError as error:
         raise OutputError(path, f"cannot be written ({error.strerror})") from error
