@@ -33,7 +33,7 @@ def test_every_output_format_is_tagged_and_can_be_redone(tmp_path, suffix):
 
 def test_a_full_disk_leaves_the_old_output(tmp_path, monkeypatch):
     def fail(file, *_):
-        file.write(b"half")
+        file.write_bytes(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
     BEEP.save(tmp_path / "a.wav")

@@ -49,6 +49,11 @@ def evaluate(
             models=models,
             progress=progress,
         )
+    if report:  # first, since whoever reads stdout may stop early
+        from accentor.evaluate.report import save_evaluation
+
+        with progress_bar("Writing the report") as progress:
+            save_evaluation(result, report, progress)
     for failure in result.failures:
         complain(failure)
     if as_json:
@@ -58,10 +63,5 @@ def evaluate(
         show_tables(summary.as_tables(result))
         if not natives:
             say("For accent distance, give --natives with native readings of the same sentences.")
-    if report:
-        from accentor.evaluate.report import save_evaluation
-
-        with progress_bar("Writing the report") as progress:
-            save_evaluation(result, report, progress)
     if result.failures:
         raise typer.Exit(1)

@@ -151,8 +151,8 @@ def curve(
         result = accentor.learning_curve(
             test, speech, phone_map=phone_map, model=model, seed=seed, progress=progress
         )
-    show_tables([result.table])
     result.save(report)
+    show_tables([result.table])
     say(f"Plot: {report}", sys.stderr)
 
 

@@ -130,11 +130,11 @@ def analyze(folder: Folder, as_json: Json = False, report: Report = None) -> Non
     from accentor.study import analysis, findings
 
     result = analysis.analyze_study(folder)
+    findings.save_analysis(result, report := report or folder / "analysis.html")
     if as_json:
         say(json.dumps(findings.as_data(result)))
     else:
         for line in [findings.SIMULATED] * result.simulated + findings.notes(result) + [""]:
             say(line)
         show_tables(findings.as_tables(result))
-    findings.save_analysis(result, report := report or folder / "analysis.html")
     say(f"Plots: {report}", sys.stderr)
