@@ -21,7 +21,8 @@ def main():
     folder = prepare_whisper("openai/whisper-small", ModelStore())
     whisper, voice = WhisperModel(str(folder), "cpu", compute_type="int8"), piper_voice("ljspeech")
     for number, entry in enumerate(read_manifest(manifest)):
-        parts, _ = whisper.transcribe(str(entry.path), "en", beam_size=1, without_timestamps=True)
+        samples = entry.read().samples  # its own reader fails with PyAV 19
+        parts, _ = whisper.transcribe(samples, "en", beam_size=1, without_timestamps=True)
         with wave.open(str(out / f"{number}.wav"), "wb") as file:
             voice.synthesize_wav(" ".join(part.text for part in parts) or "uh", file)
 

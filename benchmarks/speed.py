@@ -8,6 +8,7 @@ The baseline is called as `COMMAND MANIFEST OUT`. The default one needs the `ben
 import argparse
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -52,6 +53,8 @@ def main():
     seconds = {}
     print(f"{len(paths)} files, {audio:.0f} s of audio")
     for name, (command, flag) in systems.items():
+        for folder in (name, f"warm-up-{name}"):  # finished outputs would be kept
+            shutil.rmtree(args.out / folder, ignore_errors=True)
         measure([*command, warm_up, *flag, args.out / f"warm-up-{name}"])
         seconds[name], memory = measure([*command, args.manifest, *flag, args.out / name])
         factor = seconds[name] / audio

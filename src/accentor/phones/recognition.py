@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -27,7 +28,8 @@ from accentor.phones.utterances import (
 from accentor.progress import Progress, silent, stage
 from accentor.units import Seconds
 
-BIGRAM_SCALE, PHONE_PENALTY = 9.0, 2.0
+BIGRAM_SCALE = 6.0
+USUAL_FRAMES, PENALTY_PER_FRAME, PENALTIES = 9.5, 6.0, (-10, 24)  # for each phone
 MAX_DECODED_FRAMES = 120 * FRAMES_PER_SECOND
 POSTERIOR_SCALE, POSTERIOR_FLOOR = 0.2, 1e-4  # frames are not independent, as the model thinks
 
@@ -70,14 +72,21 @@ def align_phones(
 
 
 def recogniser(model: PhoneModel) -> Callable[[Utterance], Transcription]:
-    graph = loop_graph(model.bigram, BIGRAM_SCALE, PHONE_PENALTY)
+    """A first pass finds the pace. In slow speech a phone costs more, or too many are heard."""
+    graph_at = cache(lambda penalty: loop_graph(model.bigram, BIGRAM_SCALE, penalty))
+
+    def decode(features: Floats) -> Integers:
+        scores = model.log_likelihoods(features)
+        path, _ = best_path(graph_at(0).network, scores, model.stay)
+        places = path // STATES_PER_PHONE
+        spoken = places != SILENCE
+        frames = spoken.sum() / max(np.count_nonzero(np.diff(places, prepend=-1)[spoken]), 1)
+        penalty = round(np.clip(PENALTY_PER_FRAME * (frames - USUAL_FRAMES), *PENALTIES))
+        return best_path(graph_at(penalty).network, scores, model.stay)[0]
 
     def recognise(utterance: Utterance) -> Transcription:
-        paths = [
-            best_path(graph.network, model.log_likelihoods(part), model.stay)[0]
-            for part in _parts(utterance.features)
-        ]
-        return _transcription(utterance, graph, np.concatenate(paths))
+        path = np.concatenate([decode(part) for part in _parts(utterance.features)])
+        return _transcription(utterance, graph_at(0), path)
 
     return recognise
 
