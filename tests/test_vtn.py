@@ -13,7 +13,7 @@ import accentor
 from accentor.dsp.alignment import align
 from accentor.dsp.warping import squared_distances
 from accentor.errors import NoSpeechError, OutputError, TextError
-from accentor.vtn import training
+from accentor.vtn import loop
 from accentor.vtn.batches import draw
 from accentor.vtn.blocks import Cache
 from accentor.vtn.examples import Example
@@ -119,7 +119,7 @@ def test_base_resumes_to_the_same_weights_and_converts(pairs, monkeypatch):
             raise Killed
 
     train("whole.vtn")
-    monkeypatch.setattr(training, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     with pytest.raises(Killed):
         train("resumed.vtn", progress=kill)
     monkeypatch.undo()

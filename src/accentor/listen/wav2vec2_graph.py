@@ -1,8 +1,8 @@
 """Turns the wav2vec2-base checkpoint into an ONNX graph, without PyTorch.
 
 The graph maps `samples` [n], at 16 kHz, to `log_probs` [frames, letters] and one layer's
-`features` [1, frames, width]. It stays in float32: int8 changed the likeliest letter in 3 to 7%
-of frames and saved only 5% of the time.
+`features` [1, frames, width]. It stays in float32: int8 changed the likeliest letter in 2 to 7%
+of frames and saved little of a conversion's time.
 """
 
 import json
