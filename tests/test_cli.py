@@ -51,7 +51,12 @@ def test_a_batch_goes_on_past_bad_files_and_leaks_nothing(tmp_path, converter):
         "no speech found",
     ]
     assert "1 converted, 0 to review, 2 failed" in result.stdout
-    outputs = sorted((tmp_path / "out").iterdir())
+    summary, *outputs = sorted((tmp_path / "out").iterdir())
+    assert summary.read_text("utf-8-sig").splitlines()[1:] == [
+        "failed,empty.wav,the file is empty",
+        "failed,silent.wav,no speech found",
+        "done,考生 1.wav,",
+    ]
     assert [path.name for path in outputs] == ["考生 1.json", "考生 1.wav"]
     assert not any(
         secret.encode() in path.read_bytes() for path in outputs for secret in ("Jane", "考生")

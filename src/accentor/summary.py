@@ -21,7 +21,8 @@ def save_summary(
     for job in jobs:
         script = None if job in errors else read_script(sidecar_path(job.destination))
         status = FAILED if script is None else NEEDS_REVIEW if script.needs_review else DONE
-        cause = "" if script else str(errors.get(job, "not converted yet"))
-        rows.append((status, str(job.source), str(job.destination), cause))
-    save_csv(encode_csv([("status", "source", "output", "cause"), *rows]), folder / FILE_NAME)
+        cause = errors[job].cause if job in errors else "" if script else "not converted yet"
+        # The folder may be handed on, so it tells nothing of where the sources lie.
+        rows.append((status, job.destination.relative_to(folder).as_posix(), cause))
+    save_csv(encode_csv([("status", "output", "cause"), *rows]), folder / FILE_NAME)
     return Counter(row[0] for row in rows)
