@@ -48,10 +48,7 @@ class BuiltinConverter:
         device: Device | str = Device.AUTO,
         jobs: int = 1,
     ) -> None:
-        store, threads = (
-            ModelStore(Path(models) if models else None),
-            max(1, usable_cores() // jobs),
-        )
+        store, threads = ModelStore.at(models), max(1, usable_cores() // jobs)
         self._kokoro = cache(partial(kokoro.Kokoro, store, threads))
         self._anonymous = cache(partial(AnonymousSpeaker, store=store, threads=threads))
         device = parse(Device, device)

@@ -57,11 +57,14 @@ def run_on_cluster(
 
 def _work(job: Job, choices: Choices, handling: Handling) -> Outcome | None:
     with _loading:
-        converter = _converter(choices, choices.fingerprint)
+        converter = _converter(choices, handling.settings)
     return run_job(job, converter, handling, silent)
 
 
 @lru_cache(maxsize=1)
-def _converter(choices: Choices, _fingerprint: str) -> Converter:
-    """Each job gets one core, since other workers may share the machine."""
+def _converter(choices: Choices, _settings: str | None) -> Converter:
+    """`_settings` change with a voice or model file's content, so that it is loaded again.
+
+    Each job gets one core, since other workers may share the machine.
+    """
     return choices.load(max(get_worker().state.nthreads, usable_cores()))

@@ -33,6 +33,10 @@ class ModelStore:
     folder: Path | None = None
     """Holds checkpoints as `<folder>/<Hugging Face name>/`. With it, nothing is downloaded."""
 
+    @classmethod
+    def at(cls, folder: Path | str | None) -> "ModelStore":
+        return cls(Path(folder) if folder else None)
+
     def prepare(self, checkpoint: Checkpoint, build: Callable[[Path, Path], None]) -> Path:
         """The folder that `build(source, destination)` made of the checkpoint, on first use."""
         local = self._find_local(checkpoint)

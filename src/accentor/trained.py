@@ -19,9 +19,7 @@ def load_converter(
     *paths: Path | str, models: Path | str | None = None, jobs: int = 1
 ) -> Converter:
     """Of several files, each converts the output of the one before."""
-    return _Chain(
-        [_load(Path(path), ModelStore(Path(models) if models else None), jobs) for path in paths]
-    )
+    return _Chain([_load(Path(path), ModelStore.at(models), jobs) for path in paths])
 
 
 def _load(path: Path, store: ModelStore, jobs: int) -> Converter:

@@ -71,7 +71,7 @@ def evaluate_outputs(
     strangers = _readings("natives", natives, entries, involved)
     parallel = _readings("targets", targets, entries, set())
 
-    meter = Meter(ModelStore(Path(models) if models else None))
+    meter = Meter(ModelStore.at(models))
     results = meter.measure_all(rows, strangers, parallel, progress)
     failures += [result for result in results if isinstance(result, FileError)]
     if not (items := [result for result in results if isinstance(result, Item)]):

@@ -101,7 +101,8 @@ class Meter:
                 _alignable(entry, samples)
             hearing, features = hear(self._speller, samples)
             accent = _mean(natives, lambda native: accent_distance(features, native.result()))
-            gaps = [distortion(trace(samples), target.result()) for target in targets]
+            contours = trace(samples) if targets else None
+            gaps = [distortion(contours, target.result()) for target in targets] if contours else []
             gap = Distortion(_mean(gaps, lambda g: g.cepstral), _mean(gaps, lambda g: g.pitch))
             if not self.judges:
                 return Measures(entry, hearing, accent, gap, np.nan, None)

@@ -17,10 +17,8 @@ from accentor.dsp.world import HOP, analyse
 from accentor.progress import Progress
 from accentor.units import Seconds
 
-ORDER, MEL_WARP = (
-    30,
-    0.6,
-)  # finer at low frequencies than the usual 24 and 0.42: voices differ there
+# Finer at low frequencies than the usual 24 and 0.42: voices differ there.
+ORDER, MEL_WARP = 30, 0.6
 ENOUGH: Seconds = 10 * 60
 RANGE_DECIBELS = 35  # softer frames are silence
 MIN_SAMPLES = 20 * HOP

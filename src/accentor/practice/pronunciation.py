@@ -1,5 +1,6 @@
 """Finds the words that were said least as natives say them, and the sound at fault."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,19 +41,15 @@ class Mark:
 
 def worst_sounds(features: Floats, alignment: Transcription) -> list[Mark]:
     """For each word of the alignment, its sound that another phone beats by most."""
-    scores, marks = load_phones().log_likelihoods(features), []
-    for word in alignment.words:
-        own = []
-        for span in alignment.spoken:
-            if word.start <= span.start < word.end:
-                part = scores[
-                    round(span.start * FRAMES_PER_SECOND) : round(span.end * FRAMES_PER_SECOND)
-                ]
-                fits = _fits(part)
-                gain = (fits.max() - fits[NUMBERS[span.label]]) / np.sqrt(len(part))
-                own.append(Mark(span.label, PHONES[fits.argmax()], float(gain)))
-        marks.append(max(own, key=lambda mark: mark.doubt))
-    return marks
+    scores, starts = load_phones().log_likelihoods(features), [w.start for w in alignment.words]
+    marks: list[list[Mark]] = [[] for _ in starts]
+    for span in alignment.spoken:
+        part = scores[round(span.start * FRAMES_PER_SECOND) : round(span.end * FRAMES_PER_SECOND)]
+        fits = _fits(part)
+        gain = (fits.max() - fits[NUMBERS[span.label]]) / np.sqrt(len(part))
+        word = bisect_right(starts, span.start) - 1
+        marks[word].append(Mark(span.label, PHONES[fits.argmax()], float(gain)))
+    return [max(own, key=lambda mark: mark.doubt) for own in marks]
 
 
 def worth_showing(marks: Sequence[Mark]) -> list[Mark | None]:

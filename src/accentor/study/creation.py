@@ -29,7 +29,7 @@ def create_study(
 
     An exam that is created again keeps what it has, and converts the recordings that it lacks.
     """
-    folder, store_of_models = Path(folder), ModelStore(Path(models) if models else None)
+    folder, store_of_models = Path(folder), ModelStore.at(models)
     entries = read_corpus(config.recordings, skip=folder)
     accents = {entry.accent.casefold() for entry in entries}
     if config.control_accent and config.control_accent.casefold() not in accents:

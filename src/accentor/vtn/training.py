@@ -65,9 +65,7 @@ def train_vtn(
 
     accelerator = make_accelerator()
     with accelerator.main_process_first():
-        library = Library(
-            out.with_name("vtn-features"), size, ModelStore(Path(models) if models else None)
-        )
+        library = Library(out.with_name("vtn-features"), size, ModelStore.at(models))
         examples = library.pairs([*pairs, *((s, s) for s in alone)], stage(progress, 0, 0.2))
     copies, parts = examples[len(pairs) :], (list[Example](), list[Example]())  # trained, validated
     for example, (_, sound) in zip(examples, pairs, strict=False):
