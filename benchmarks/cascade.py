@@ -10,6 +10,7 @@ from pathlib import Path
 from faster_whisper import WhisperModel
 from planted import piper_voice
 
+from accentor import Device
 from accentor.corpus import read_manifest
 from accentor.listen.whisper import prepare_whisper
 from accentor.models import ModelStore
@@ -18,7 +19,7 @@ from accentor.models import ModelStore
 def main():
     manifest, out = map(Path, sys.argv[1:])
     out.mkdir(parents=True, exist_ok=True)
-    folder = prepare_whisper("openai/whisper-small", ModelStore())
+    folder = prepare_whisper("openai/whisper-small", ModelStore(), Device.CUDA)  # CTranslate2's
     whisper, voice = WhisperModel(str(folder), "cpu", compute_type="int8"), piper_voice("ljspeech")
     for number, entry in enumerate(read_manifest(manifest)):
         samples = entry.read().samples  # its own reader fails with PyAV 19

@@ -15,6 +15,7 @@ from scoring import misheard, read_rows
 from accentor import Device, read_recording
 from accentor.listen.confidence import evidence
 from accentor.listen.dictation import cross_check
+from accentor.listen.letters import spelled_words
 from accentor.listen.listener import Listener
 from accentor.listen.transcript import Transcript
 from accentor.models import ModelStore
@@ -51,7 +52,8 @@ def main():
     features, labels = [], []
     for row in track(rows[:RECORDINGS], "Listening"):
         sound = listener.spell(read_recording(row["path"]))
-        transcript = Transcript.of(listener.whisper.transcribe(sound.samples))
+        guesses = listener.whisper.transcribe(sound.samples, spelled_words(sound.log_probs))
+        transcript = Transcript.of(guesses)
         if verdict := cross_check(sound, transcript, listener.whisper):
             features.append(evidence(sound, transcript, verdict, listener.whisper.is_word))
             labels += misheard(row["text"], verdict.words)

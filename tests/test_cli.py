@@ -105,7 +105,7 @@ def test_models_come_from_a_named_folder(tmp_path):
     voice = "en/en_US/bryce/medium/en_US-bryce-medium.onnx"
     models = {
         "openai/whisper-tiny": whisper.FILES,  # multilingual, unlike the default
-        letters.CHECKPOINT.name: letters.CHECKPOINT.files,
+        letters.NAME: letters.FILES,
         "rhasspy/piper-voices": (voice, f"{voice}.json"),
     }
     arguments = [

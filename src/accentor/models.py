@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from accentor.errors import ModelError
 from accentor.files import staged
 
-LAYOUT_VERSION = 2  # raise it when a build function changes, so that old builds are not reused
+LAYOUT_VERSION = 3  # raise it when a build function changes, so that old builds are not reused
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +26,8 @@ class Checkpoint:
     name: str
     """A Hugging Face name, or a folder that holds `files`."""
     files: tuple[str, ...]
+    form: str = ""
+    """Tells apart what different build functions make of the same files."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def _cache() -> Path:
 
 
 def _build_name(checkpoint: Checkpoint, local: Path | None) -> str:
-    identity: list[object] = [LAYOUT_VERSION, checkpoint.files, checkpoint.name]
+    identity: list[object] = [LAYOUT_VERSION, checkpoint.files, checkpoint.name, checkpoint.form]
     if local:
         files = [(local / file).resolve() for file in checkpoint.files]
         identity += [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]

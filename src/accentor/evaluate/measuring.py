@@ -52,7 +52,7 @@ class Item:
 
 class Meter:
     def __init__(self, store: ModelStore) -> None:
-        self._speller = Speller(store, threads=1)
+        self._speller = Speller(store, threads=1, exact=True)
         self.judges = _load_judges()
 
     def measure_all(

@@ -13,8 +13,8 @@ from accentor.listen.transcript import Transcript
 from accentor.listen.verify import Verdict
 
 # A logistic model of `evidence`, fitted on speechocean762 by benchmarks/fit_confidence.py.
-WEIGHTS = np.array([0.18, 0.2, -0.6, -1.49, 0.21, 1.41, 1.25, 0.09, 3.13], np.float32)
-BIAS = -1.03
+WEIGHTS = np.array([0.11, 0.26, -0.53, -1.14, 0.24, 1.26, 1.16, 0.34, 2.83], np.float32)
+BIAS = -1.68
 
 # Marks point a reviewer to the worst words, so the bar rises where every word is somewhat doubtful.
 UNCERTAIN_RISK, UNCERTAIN_SHARE_OF_NEARBY = 0.08, 0.65

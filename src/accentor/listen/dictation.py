@@ -53,7 +53,7 @@ def cross_check(sound: Sound, transcript: Transcript, whisper: Whisper) -> Verdi
 def _hear(sound: Sound, whisper: Whisper) -> list[Heard]:
     if not sound.has_voice:
         return []
-    transcript = Transcript.of(whisper.transcribe(sound.samples))
+    transcript = Transcript.of(whisper.transcribe(sound.samples, spelled_words(sound.log_probs)))
     verdict = cross_check(sound, transcript, whisper)
     if verdict is None:
         return []

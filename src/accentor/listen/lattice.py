@@ -104,8 +104,8 @@ class _Trellis:
         scores[0, 0] = 0
         for frame, emission in enumerate(emissions):
             arriving = scores[frame].take(self._sources) - self._costs
-            best = np.maximum.reduceat(arriving, self._first_edge[:-1])
-            scores[frame + 1] = best + emission.take(self.labels)
+            np.maximum.at(scores[frame + 1], self.targets, arriving)
+            scores[frame + 1] += emission.take(self.labels)
         if scores[-1, last_node] == -np.inf:
             return None
         edges, state = np.empty(len(emissions), np.int64), last_node

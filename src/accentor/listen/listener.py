@@ -30,7 +30,7 @@ class Listener:
     def __init__(
         self, recognizer: str, store: ModelStore, device: Device, *, jobs: int, threads: int
     ) -> None:
-        self._speller = Speller(store, threads)
+        self._speller = Speller(store, threads, exact=False)
         self._load_whisper = partial(Whisper, recognizer, store, device, jobs=jobs, threads=threads)
         self._whisper: Whisper | None = None
         self._loading = threading.Lock()

@@ -1,10 +1,14 @@
 """The first opinion: Whisper knows English and its accents, but tidies and invents."""
 
+import json
 import logging
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
@@ -12,16 +16,22 @@ from accentor.arrays import Floats
 from accentor.audio import RATE
 from accentor.dsp.mel import mel_power
 from accentor.errors import ModelError
-from accentor.models import Checkpoint, ModelStore, damaged
+from accentor.listen.draft import Draft
+from accentor.listen.whisper_cpu import CpuWhisper
+from accentor.models import Checkpoint, ModelStore
 from accentor.options import Device
 from accentor.units import Seconds
 
+if TYPE_CHECKING:
+    from accentor.listen.whisper_cuda import CudaWhisper
+
 FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
-BEAMS = 5
+ENGLISH_VOCABULARY = 51_864  # the multilingual ones are larger
 FULL_WINDOW: Seconds = 30
 SHORT_WINDOW: Seconds = 10
 TRAILING_SILENCE: Seconds = 1  # without it Whisper does not know that the speech has ended
 TOKENS_PER_SECOND = 8  # twice fast speech; it bounds the cost of a decoder that loops
+MAX_SKIPPED_WORDS = 4
 _WORD_START = "Ġ"  # how the vocabulary writes a leading space
 _SHORT_WORDS = frozenset(
     "a i am an as at be by do go he if in is it me my no of oh on or so to up us we".split()
@@ -40,14 +50,18 @@ class Whisper:
     def __init__(
         self, name: str, store: ModelStore, device: Device, *, jobs: int, threads: int
     ) -> None:
-        folder = prepare_whisper(name, store)
-        self._model = _load(folder, device, jobs, threads)
+        self._engine: CpuWhisper | CudaWhisper
+        folder, self._engine = _on_gpu(name, store, device, jobs) or _on_cpu(name, store, threads)
+        config = json.loads((folder / "whisper.json").read_bytes())
+        self._bands, self._end = config["num_mel_bins"], config["eos_token_id"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        multilingual = config["vocab_size"] > ENGLISH_VOCABULARY
         # Naming the language and the task keeps a multilingual Whisper from translating.
-        task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        self._prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
+        task = ["<|en|>", "<|transcribe|>"] if multilingual else []
+        prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
+        self._prompt = tuple(self._tokenizer.encode("".join(prompt), add_special_tokens=False).ids)
         # Multilingual checkpoints fail on short windows, where the English ones lose nothing.
-        self._window = FULL_WINDOW if self._model.is_multilingual else SHORT_WINDOW
+        self._window = FULL_WINDOW if multilingual else SHORT_WINDOW
 
     def is_word(self, word: str) -> bool:
         """Whether a word is common enough to have a token of its own."""
@@ -58,28 +72,29 @@ class Whisper:
             return stem in _SHORT_WORDS
         return self._tokenizer.token_to_id(_WORD_START + stem) is not None
 
-    def transcribe(self, samples: Floats) -> list[Guess]:
-        """The likeliest transcripts of up to 29 s of speech, best first."""
+    def transcribe(self, samples: Floats, spelled: Sequence[str]) -> list[Guess]:
+        """The likeliest transcripts of up to 29 s of speech, best first.
+
+        `spelled` is another recogniser's words. The nearer they are, the sooner this is done.
+        """
         seconds = len(samples) / RATE
         window = max(self._window, round(seconds + TRAILING_SILENCE, 1))
-        features = _features(samples, window, self._model.n_mels)
-        (result,) = self._model.generate(
-            ctranslate2.StorageView.from_array(features[None]),
-            [self._prompt],
-            beam_size=BEAMS,
-            num_hypotheses=BEAMS,
-            max_length=2 * (8 + round(TOKENS_PER_SECOND * seconds)),  # CTranslate2 halves it
-            return_scores=True,
+        found = self._engine.search(
+            _features(samples, window, self._bands),
+            self._prompt,
+            self._end,
+            8 + round(TOKENS_PER_SECOND * seconds),
+            Draft(spelled, self._tokenizer, self._end),
         )
-        return [
-            Guess(self._tokenizer.decode(ids), mean_log_prob * max(len(ids), 1))
-            for ids, mean_log_prob in zip(result.sequences_ids, result.scores, strict=True)
-        ]
+        guesses = [Guess(self._tokenizer.decode(tokens), log_prob) for log_prob, tokens, _ in found]
+        # Skipping a clause saves the cost of all its words, and so can seem the likeliest.
+        enough = min(max(len(guess.text.split()) for guess in guesses), len(spelled))
+        return [guess for guess in guesses if len(guess.text.split()) >= enough - MAX_SKIPPED_WORDS]
 
 
-def prepare_whisper(name: str, store: ModelStore) -> Path:
-    """The folder of a checkpoint in CTranslate2's format."""
-    return store.prepare(Checkpoint(name, FILES), _build)
+def prepare_whisper(name: str, store: ModelStore, device: Device) -> Path:
+    """The folder of a checkpoint in the form that runs on `device`."""
+    return store.prepare(Checkpoint(name, FILES, device), partial(_build, device=device))
 
 
 def _features(samples: Floats, window: Seconds, bands: int) -> Floats:
@@ -91,31 +106,39 @@ def _features(samples: Floats, window: Seconds, bands: int) -> Floats:
     return features
 
 
-def _load(folder: Path, device: Device, jobs: int, threads: int) -> ctranslate2.models.Whisper:
-    def on(name: Device) -> ctranslate2.models.Whisper:
-        return ctranslate2.models.Whisper(
-            str(folder), name.value, compute_type="auto", inter_threads=jobs, intra_threads=threads
-        )
+def _on_cpu(name: str, store: ModelStore, threads: int) -> tuple[Path, CpuWhisper]:
+    folder = prepare_whisper(name, store, Device.CPU)
+    return folder, CpuWhisper(folder, threads)
 
-    if device is Device.CUDA or (device is Device.AUTO and ctranslate2.get_cuda_device_count()):
-        try:
-            model = on(Device.CUDA)
-            # cuBLAS loads at the first product, so only a run shows that the GPU is usable.
-            silence = np.zeros((1, model.n_mels, 100), np.float32)
-            model.encode(ctranslate2.StorageView.from_array(silence))
-        except (RuntimeError, ValueError) as error:
-            if device is Device.CUDA:
-                raise ModelError(f"CUDA cannot be used: {error}") from error
-            logger.warning("Using the CPU, since CUDA cannot be used: %s", error)
-        else:
-            return model
+
+def _on_gpu(
+    name: str, store: ModelStore, device: Device, jobs: int
+) -> "tuple[Path, CudaWhisper] | None":
+    if device is Device.CPU:
+        return None
+    from accentor.listen.whisper_cuda import CudaWhisper, has_gpu  # slow to import
+
+    if not has_gpu():
+        if device is Device.CUDA:
+            raise ModelError("CUDA cannot be used: no GPU with a working driver was found")
+        return None
+    folder = prepare_whisper(name, store, Device.CUDA)
     try:
-        return on(Device.CPU)
+        return folder, CudaWhisper(folder, jobs)
     except (RuntimeError, ValueError) as error:
-        raise damaged(folder, error) from error
+        if device is Device.CUDA:
+            raise ModelError(f"CUDA cannot be used: {error}") from error
+        logger.warning("Using the CPU, since CUDA cannot be used: %s", error)
+        return None
 
 
-def _build(checkpoint: Path, destination: Path) -> None:
-    from accentor.listen.whisper_weights import build_whisper  # slow to import
+def _build(checkpoint: Path, destination: Path, device: Device) -> None:
+    from accentor.listen import layers, whisper_graph, whisper_spec  # slow to import
 
-    build_whisper(checkpoint, destination)
+    config = json.loads((checkpoint / "config.json").read_bytes())
+    config |= json.loads((checkpoint / "generation_config.json").read_bytes())
+    destination.mkdir()
+    (destination / "whisper.json").write_text(json.dumps(config))
+    shutil.copyfile(checkpoint / "tokenizer.json", destination / "tokenizer.json")
+    save = whisper_spec.save_spec if device is Device.CUDA else whisper_graph.save_graphs
+    save(layers.Weights(checkpoint / "model.safetensors", "model."), config, destination)

@@ -36,7 +36,7 @@ def log_mels(samples: Floats) -> Floats:
 
 class Ear:
     def __init__(self, size: Architecture, store: ModelStore, threads: int) -> None:
-        self._speller = Speller(store, threads) if size.pretrained_input else None
+        self._speller = Speller(store, threads, exact=True) if size.pretrained_input else None
 
     def hear(self, samples: Floats) -> Floats:
         """The encoder's input [frames, features], with a whole number of places."""
