@@ -48,7 +48,7 @@ def main():
     ]
     random.Random(0).shuffle(rows)
 
-    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU, jobs=1, threads=2)
+    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU)
     features, labels = [], []
     for row in track(rows[:RECORDINGS], "Listening"):
         sound = listener.spell(read_recording(row["path"]))

@@ -21,7 +21,6 @@ from scipy.special import logsumexp
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from accentor.audio import RATE
 from accentor.dsp.world import HOP
 from accentor.gmm.converter import GmmConverter
 from accentor.gmm.mixture import ROUNDS, fit_mixture
@@ -29,6 +28,7 @@ from accentor.gmm.speech import MEL_WARP, ORDER, measure_speaker
 from accentor.gmm.training import COMPONENTS, fit_gmm, joint_points
 from accentor.options import Pairing
 from accentor.progress import silent
+from accentor.units import RATE
 
 WINDOWS = [(0, 0, np.array([1.0])), (1, 1, np.array([-0.5, 0.0, 0.5]))]
 

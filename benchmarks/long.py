@@ -14,8 +14,9 @@ from rapidfuzz.distance import Levenshtein
 from speed import ACCENTOR, measure
 
 from accentor import read_corpus
-from accentor.audio import RATE, write_audio
+from accentor.audio import write_audio
 from accentor.corpus.sentences import plain_words
+from accentor.units import RATE
 
 
 def join(entries, minutes, path):

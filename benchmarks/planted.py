@@ -14,9 +14,10 @@ from piper import PiperVoice, SynthesisConfig
 from rapidfuzz.distance import Levenshtein
 
 from accentor.arrays import Floats
-from accentor.audio import RATE, read_recording, write_audio
-from accentor.dsp.level import frame_power
+from accentor.audio import read_recording, write_audio
+from accentor.dsp.level import fade, frame_power
 from accentor.script import FILLERS, Word, bare
+from accentor.units import RATE
 
 KINDS = {"g": "grammar", "r": "repetition", "f": "filler", "s": "false start"}
 READERS = ("john", "ljspeech", "norman")  # none of them is an output voice
@@ -107,7 +108,7 @@ def splice(folder: Path, readings: Sequence[Reading], fillers: Sequence[Floats])
             continue
         head = reading.samples[: round(reading.words[at].start * RATE)]
         tail = reading.samples[round(reading.words[resume].start * RATE) :]
-        samples = np.concatenate([_taper(part) for part in (head, *planted, tail)])
+        samples = np.concatenate([fade(part, RATE // 200) for part in (head, *planted, tail)])
         yield _save(folder / f"spliced{index}.wav", samples, RATE, " ".join(texts))
 
 
@@ -161,11 +162,6 @@ def survivors(marked: str, heard: Sequence[str]) -> Iterator[tuple[str, bool]]:
 
 def _comparable(word: str) -> str:
     return "um" if bare(word) in FILLERS else bare(word)
-
-
-def _taper(samples: Floats) -> Floats:
-    position = np.arange(len(samples), dtype=np.float32)
-    return samples * np.minimum(np.minimum(position, position[::-1]) / (0.005 * RATE), 1)
 
 
 def _save(path: Path, samples: Floats, rate: int, marked: str) -> Clip:

@@ -4,13 +4,13 @@ from functools import cache
 
 import av
 import numpy as np
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+from piper import SynthesisConfig
+from planted import piper_voice
 
 from accentor import Recording
-from accentor.audio import RATE
 from accentor.dsp.pitch import track_pitch
 from accentor.script import bare
+from accentor.units import RATE
 
 STORY = (
     "My neighbour keeps three goats behind her house. Every morning she carries water up the hill. "
@@ -21,18 +21,10 @@ STORY = (
 
 
 @cache
-def _voice(name):
-    file = f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
-    return PiperVoice.load(
-        *(hf_hub_download("rhasspy/piper-voices", f) for f in (file, f"{file}.json"))
-    )
-
-
-@cache
 def spoken(text, voice="ljspeech"):
     """Samples at 16 kHz, the same on every run."""
     config = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
-    chunks = list(_voice(voice).synthesize(text, config))
+    chunks = list(piper_voice(voice).synthesize(text, config))
     samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
     return 0.5 * resample(samples, chunks[0].sample_rate, RATE)
 

@@ -4,10 +4,11 @@ import pytest
 from sounds import noise, silence, spoken, tone, write
 
 from accentor import audio, read_recording
-from accentor.audio import RATE, read_header
+from accentor.audio import read_header
 from accentor.dsp.mel import mel_power
 from accentor.dsp.pitch import periodicity
 from accentor.errors import AudioError
+from accentor.units import RATE
 
 
 def pitch_of(samples):

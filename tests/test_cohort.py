@@ -5,7 +5,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from distributed import LocalCluster
@@ -65,6 +67,49 @@ def test_a_full_disk_leaves_nothing_half_written(tmp_path):
     )
     assert result.stderr == "error: out/0.wav: cannot be written (File too large)\n"
     assert {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
+
+
+def test_the_draft_of_a_killed_run_is_removed_and_others_are_not(tmp_path):
+    lay_out(tmp_path, 1)
+    die = (
+        "import os, pathlib, sys; from accentor.files import staged\n"
+        "with staged(pathlib.Path(sys.argv[1])) as draft: draft.touch(); os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", die, "out/anothers.wav"], cwd=tmp_path)
+    anothers = set((tmp_path / "out").iterdir())
+    subprocess.run([sys.executable, "-c", die, "out/0.wav"], cwd=tmp_path)
+    assert len(list(tmp_path.glob("out/.*"))) == 2
+    run(*CONVERT, cwd=tmp_path)
+    assert set(tmp_path.glob("out/.*")) == anothers
+
+
+@pytest.mark.parametrize(("sent", "cause"), [(10, "cannot be downloaded"), (100, "fetched afresh")])
+def test_a_broken_download_is_reported_and_never_used(tmp_path, sent, cause):
+    class Hub(BaseHTTPRequestHandler):
+        """Promises 100 bytes, and sends some nonsense."""
+
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("ETag", f"{len(self.path):040x}")
+            self.send_header("Content-Length", "100")
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"?" * sent)
+
+    lay_out(tmp_path, 1)
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        places = {"HF_HUB_CACHE": "hub", "ACCENTOR_CACHE": "cache", "NO_PROXY": "127.0.0.1"}
+        address = f"http://127.0.0.1:{hub.server_port}"
+        result = run(*CONVERT, cwd=tmp_path, HF_ENDPOINT=address, **places)
+        hub.shutdown()
+    assert result.returncode == 1
+    assert "piper-voices" in result.stderr.splitlines()[-1]
+    assert cause in result.stderr.splitlines()[-1]
+    assert not [*tmp_path.glob("cache/*"), *tmp_path.glob("out/*")]
 
 
 def test_a_cluster_finishes_when_a_worker_is_killed(tmp_path):

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sounds import noise, silence
 
-from accentor.audio import RATE
 from accentor.dsp.bilinear import fast_correlation
 from accentor.dsp.envelope import BANDS, CENTRES, envelope, reshape
 from accentor.dsp.pitch import track_pitch
 from accentor.dsp.warping import warp_path
+from accentor.units import RATE
 
 HOP = 200
 seeds = st.integers(0, 2**32 - 1)

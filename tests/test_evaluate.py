@@ -9,7 +9,6 @@ from sklearn.metrics import roc_curve
 from sounds import noise, resample, silence, spoken, write
 
 from accentor import Entry, evaluate_outputs, save_evaluation
-from accentor.audio import RATE
 from accentor.errors import AudioError, OutputError
 from accentor.evaluate.bootstrap import estimate
 from accentor.evaluate.bootstrap import resample as draw_weights
@@ -18,6 +17,7 @@ from accentor.evaluate.evaluation import SOURCE
 from accentor.evaluate.figures import ratio
 from accentor.evaluate.linkability import equal_error_rate
 from accentor.outputs import find_outputs
+from accentor.units import RATE
 
 TEXTS = ["She reads the paper every morning.", "My brother works in a large hospital."]
 

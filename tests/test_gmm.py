@@ -11,7 +11,6 @@ from sklearn.mixture import GaussianMixture
 from sounds import STORY, median_pitch, noise, recording, resample, silence, spoken, words_of, write
 
 import accentor
-from accentor.audio import RATE
 from accentor.dsp.pitch import track_pitch
 from accentor.dsp.psola import reintone
 from accentor.errors import NoSpeechError, TrainedModelError, UsageError
@@ -20,8 +19,9 @@ from accentor.gmm.mapping import transport
 from accentor.gmm.mixture import expect, fit_mixture, maximise
 from accentor.gmm.model import load_gmm
 from accentor.gmm.normalisation import fit_paired, fit_unpaired, warped
-from accentor.gmm.speech import loud_rows, measure, prepare
+from accentor.gmm.speech import measure, prepare
 from accentor.gmm.trajectory import likeliest_trajectory, with_deltas
+from accentor.units import RATE
 
 SENTENCE = "My brother works in a large hospital near the river."
 OTHER_STORY = (
@@ -29,6 +29,11 @@ OTHER_STORY = (
     "valley. By ten o'clock the square is full of voices, and a young man plays the violin beside "
     "the fountain. I usually buy too much, and carry it home on my bicycle through the park."
 )
+
+
+def loud_cepstra(samples):
+    analysis, loud, _ = measure(prepare(samples))
+    return analysis.cepstra[loud]
 
 
 @given(st.integers(1, 12), st.integers(1, 3), st.integers(0, 999))
@@ -87,14 +92,14 @@ def test_transport_gives_the_other_covariance():
 
 @pytest.mark.parametrize("amount", [-0.08, 0, 0.1])
 def test_a_planted_warp_is_found_with_or_without_pairs(amount):
-    own, other = (loud_rows([measure(prepare(spoken(text)))[0]]) for text in (STORY, OTHER_STORY))
+    own, other = (loud_cepstra(spoken(text)) for text in (STORY, OTHER_STORY))
     assert fit_paired(own, warped(own, amount) + 1) == pytest.approx(amount, abs=0.003)
     assert fit_unpaired(own, warped(other, amount) + 1) == pytest.approx(amount, abs=0.015)
 
 
 def test_a_shorter_vocal_tract_is_a_positive_warp():
     sounds = spoken(STORY), resample(spoken(OTHER_STORY), RATE, RATE / 1.15)
-    assert 0.04 < fit_unpaired(*(loud_rows([measure(prepare(x))[0]]) for x in sounds)) < 0.1
+    assert 0.04 < fit_unpaired(*(loud_cepstra(x) for x in sounds)) < 0.1
 
 
 def test_phonetic_pairs_are_nearest_by_symmetric_divergence():
@@ -140,7 +145,7 @@ def voices(tmp_path_factory):
 
 
 def outline(samples):
-    return loud_rows([measure(prepare(samples))[0]])[:, 1:].mean(axis=0)
+    return loud_cepstra(samples)[:, 1:].mean(axis=0)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The real recognisers, on speech whose words and times are known."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,11 +10,13 @@ from rapidfuzz.distance import Levenshtein
 from sounds import noise, recording, silence, spoken, tone, words_of
 
 import accentor
-from accentor.audio import RATE
 from accentor.corpus import read_manifest
+from accentor.dsp.level import decibels, frame_power
 from accentor.dsp.pieces import MAX_CHUNK, chunks
+from accentor.dsp.runs import runs
 from accentor.errors import NoSpeechError, TextError
 from accentor.listen.tokens import tokenise
+from accentor.units import RATE
 
 STATION = "We were waiting for the bus near the station."
 LINES = [
@@ -113,6 +117,19 @@ def test_a_long_recording_loses_nothing_and_does_not_drift(converter, with_text)
     first_words = np.cumsum([0, *(len(line.split()) for line in lines[:-1])])
     starts = np.cumsum([0, *map(len, parts[:-1])]) / RATE
     assert [script.words[i].start for i in first_words] == pytest.approx(starts, abs=0.15)
+
+
+def test_nothing_is_lost_or_doubled_at_a_seam_in_speech_with_no_pauses(converter):
+    said = " and ".join(LINES * 4)
+    samples = spoken(said)
+    levels = decibels(frame_power(samples, 320))
+    quiet = [(a, b) for a, b in runs(levels < levels.max() - 35) if b - a > 4]
+    for first, last in reversed(quiet):  # no longer than a stop's closure
+        samples = np.delete(samples, slice(320 * (first + 2), 320 * (last - 2)))
+    assert len(samples) > 2 * 16 * RATE  # Whisper's longest piece
+    script = converter.listen(recording(samples))
+    assert words_of(script) == said
+    assert max(after.start - word.end for word, after in pairwise(script.words)) < 0.15
 
 
 def test_a_given_text_is_spoken_as_given(converter):

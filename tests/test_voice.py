@@ -17,7 +17,6 @@ from sounds import (
 )
 
 from accentor import Accent, Script, Timing, Word, read_recording
-from accentor.audio import RATE
 from accentor.dsp.envelope import BANDS, CEPSTRUM, envelope
 from accentor.dsp.pitch import fill_unvoiced, track_pitch
 from accentor.errors import UsageError
@@ -27,6 +26,7 @@ from accentor.speak import kokoro
 from accentor.speak.intonation import rises
 from accentor.speak.phonemes import KOKORO, pronounce
 from accentor.speak.reading import Reader
+from accentor.units import RATE
 from accentor.voice import timbre
 from accentor.voice.passage import measure, typical
 from accentor.voice.sketch import timbre_space

@@ -14,9 +14,8 @@ from av.container import InputContainer
 from accentor.arrays import Floats
 from accentor.dsp.channels import isolate, mix_down
 from accentor.errors import AudioError, UsageError
-from accentor.units import Hertz, Seconds
+from accentor.units import RATE, Hertz, Seconds
 
-RATE: Hertz = 16_000
 MAX_HOURS = 3
 _BLOCK_SAMPLES = 10 * RATE
 _STEEP = {"filter_size": "128", "cutoff": "0.955"}

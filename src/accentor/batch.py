@@ -6,17 +6,17 @@ from pathlib import Path
 
 from accentor.audio import read_header
 from accentor.conversion import Converter, check_replaceable, seal
-from accentor.cores import each_in_parallel
+from accentor.cores import all_cores, each_in_parallel
 from accentor.corpus.entry import read_part
 from accentor.errors import FileError, OutputError
-from accentor.files import digest
+from accentor.files import digest, discard_drafts
 from accentor.plan import Job
 from accentor.progress import Progress, silent
 from accentor.script import Script
 from accentor.sidecar import read_correction, read_script, sidecar_path
 from accentor.units import Seconds
 
-MAX_WORKERS = 2
+USUAL_WORKERS = 2
 LONG_RECORDING: Seconds = 20 * 60
 
 
@@ -35,12 +35,13 @@ class Handling:
     settings: str | None
 
 
-def count_workers(sources: Sequence[Path], cores: int) -> int:
-    """How many recordings to convert at once. Each is held whole, and all must fit in 2 GB."""
-    headers = map(read_header, set(sources))
-    if any(header and header.duration > LONG_RECORDING for header in headers):
-        return 1
-    return min(len(sources), cores, MAX_WORKERS)
+def count_workers(sources: Sequence[Path], asked: int | None = None) -> int:
+    """How many recordings to convert at once. Unasked, they must all fit in 2 GB."""
+    if asked is None:
+        headers = map(read_header, set(sources))
+        is_long = any(header and header.duration > LONG_RECORDING for header in headers)
+        asked = 1 if is_long else USUAL_WORKERS
+    return min(asked, len(sources), all_cores())
 
 
 def run_batch(
@@ -61,11 +62,18 @@ def run_batch(
     """
     clashes = {outcome.job: outcome for outcome in without_clashes(jobs)[1]}
     handling = Handling(channel, only_corrected, settings)
+    tidy_up(jobs)
 
     def work(job: Job, advance: Progress) -> Outcome | None:
         return clashes.get(job) or run_job(job, converter, handling, advance)
 
     yield from filter(None, each_in_parallel(work, jobs, progress, workers))
+
+
+def tidy_up(jobs: Sequence[Job]) -> None:
+    """After a run that was killed while it wrote."""
+    outputs = [job.destination for job in jobs]
+    discard_drafts([*outputs, *map(sidecar_path, outputs)])
 
 
 def without_clashes(jobs: Sequence[Job]) -> tuple[list[Job], list[Outcome]]:

@@ -48,12 +48,12 @@ class BuiltinConverter:
         device: Device | str = Device.AUTO,
         jobs: int = 1,
     ) -> None:
-        store, threads = ModelStore.at(models), max(1, usable_cores() // jobs)
+        store, threads = ModelStore.at(models), usable_cores(jobs)
         self._kokoro = cache(partial(kokoro.Kokoro, store, threads))
         self._anonymous = cache(partial(AnonymousSpeaker, store=store, threads=threads))
         device = parse(Device, device)
         self._choose(voice, accent, timing)
-        self._listener = Listener(recognizer, store, device, jobs=jobs, threads=threads)
+        self._listener = Listener(recognizer, store, device, jobs)
 
     def with_voice(
         self,

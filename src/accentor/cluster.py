@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from distributed import Client, KilledWorker, as_completed, get_worker
 
-from accentor.batch import Handling, Outcome, run_job, without_clashes
+from accentor.batch import Handling, Outcome, run_job, tidy_up, without_clashes
 from accentor.choices import Choices
 from accentor.conversion import Converter
-from accentor.cores import usable_cores
+from accentor.cores import all_cores
 from accentor.errors import AudioError, ClusterError
 from accentor.plan import Job
 from accentor.progress import Progress, silent
@@ -31,6 +31,7 @@ def run_on_cluster(
     """Outcomes as they come. The jobs of a worker that dies go to the others."""
     jobs, clashes = without_clashes(jobs)
     yield from clashes
+    tidy_up(jobs)
     try:
         with Client(address, timeout=PATIENCE_SECONDS) as client:
             client.wait_for_workers(1, PATIENCE_SECONDS)
@@ -41,7 +42,7 @@ def run_on_cluster(
             shared = {"choices": choices.absolute(), "handling": handling}
             futures = dict(zip(client.map(_work, placed, pure=False, **shared), jobs, strict=True))
             for done, future in enumerate(as_completed(futures), start=1):
-                job = futures[future]
+                job = futures.pop(future)  # or the workers would keep every result
                 try:
                     outcome = future.result()
                 except KilledWorker:
@@ -67,4 +68,4 @@ def _converter(choices: Choices, _settings: str | None) -> Converter:
 
     Each job gets one core, since other workers may share the machine.
     """
-    return choices.load(max(get_worker().state.nthreads, usable_cores()))
+    return choices.load(max(get_worker().state.nthreads, all_cores()))

@@ -20,8 +20,9 @@ def all_cores() -> int:
     return cores or 1
 
 
-def usable_cores() -> int:
-    return min(all_cores(), MAX_THREADS)
+def usable_cores(jobs: int = 1) -> int:
+    """For each of so many jobs that run at once."""
+    return min(max(all_cores() // jobs, 1), MAX_THREADS)
 
 
 @contextmanager

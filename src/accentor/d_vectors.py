@@ -8,8 +8,8 @@ import torch
 from scipy.ndimage import binary_dilation
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.dsp.mel import mel_power
+from accentor.units import RATE
 
 # The settings that Resemblyzer's weights expect.
 BANDS, WINDOW, HOP, WIDTH = 40, 400, 160, 256

@@ -4,8 +4,8 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from accentor.errors import OutputError
@@ -15,14 +15,34 @@ from accentor.errors import OutputError
 def staged(destination: Path) -> Iterator[Path]:
     """Yield a hidden path to fill, as a file or a folder, that then becomes `destination`."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    draft = destination.with_name(f".{secrets.token_hex(6)}.part")
+    draft = destination.with_name(f"{_draft_mark(destination)}-{secrets.token_hex(6)}.part")
     try:
         yield draft
         draft.replace(destination)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+        _remove(draft)
+
+
+def discard_drafts(destinations: Iterable[Path]) -> None:
+    """Remove what `staged` left of these when its process was killed."""
+    marks: dict[Path, set[str]] = {}
+    for destination in destinations:
+        marks.setdefault(destination.parent, set()).add(_draft_mark(destination))
+    for folder, own in marks.items():
+        with suppress(OSError, ValueError):  # writing there will report it
+            for draft in folder.glob(".*-*.part"):
+                if draft.name.partition("-")[0] in own:
+                    _remove(draft)
+
+
+def _draft_mark(destination: Path) -> str:
+    return "." + hashlib.sha256(ascii(destination.name).encode()).hexdigest()[:12]
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft)
+    draft.unlink(missing_ok=True)
 
 
 def write_file(path: Path, content: bytes, *, private: bool = False) -> None:

@@ -14,7 +14,7 @@ import onnxruntime
 from platformdirs import user_cache_path
 
 from accentor.errors import ModelError
-from accentor.files import staged
+from accentor.files import discard_drafts, staged
 
 LAYOUT_VERSION = 3  # raise it when a build function changes, so that old builds are not reused
 
@@ -51,10 +51,15 @@ class ModelStore:
             with staged(built) as draft:
                 build(source, draft)
         except Exception as error:  # four libraries read these files, each with its own errors
+            if isinstance(error, OSError):
+                cause = f"{checkpoint.name}: cannot be prepared in {built.parent}"
+            elif local:
+                cause = f"{local}: damaged, or another kind of model"
+            else:  # a snapshot holds only links into this folder
+                cause = f"{source.parents[1]}: unusable; delete it to have it fetched afresh"
             if not built.exists():  # else another process built it meanwhile
-                raise ModelError(
-                    f"{checkpoint.name}: cannot be prepared: {_line(error)}"
-                ) from error
+                raise ModelError(f"{cause}: {_line(error)}") from error
+        discard_drafts([built])
         return built
 
     def _find_local(self, checkpoint: Checkpoint) -> Path | None:

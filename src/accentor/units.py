@@ -4,3 +4,6 @@ from typing import TypeAlias
 
 Seconds: TypeAlias = float
 Hertz: TypeAlias = int
+
+RATE: Hertz = 16_000
+"""Of every recording, once it is read."""

@@ -66,7 +66,6 @@ def convert(
     """Say recordings again in a native accent, word for word."""
     from accentor.batch import Handling, count_workers, run_batch
     from accentor.choices import Choices
-    from accentor.cores import all_cores
     from accentor.plan import plan_batch, refuse_unmasking
 
     chosen = voice, timing, text, use_text, corrected, accent != Accent.US
@@ -90,12 +89,7 @@ def convert(
                 from accentor.cluster import run_on_cluster
             outcomes = run_on_cluster(plan.jobs, choices, handling, cluster, progress)
         else:
-            sources = [job.source for job in plan.jobs]
-            workers = (
-                min(jobs, len(sources), all_cores())
-                if jobs
-                else count_workers(sources, all_cores())
-            )
+            workers = count_workers([job.source for job in plan.jobs], jobs)
             converter = choices.load(workers)
             outcomes = run_batch(
                 plan.jobs, converter, workers=workers, progress=progress, **vars(handling)

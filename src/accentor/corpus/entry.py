@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from accentor.audio import RATE, Recording, read_recording
+from accentor.audio import Recording, read_recording
 from accentor.errors import AudioError
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 
 
 @dataclass(frozen=True)

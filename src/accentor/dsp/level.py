@@ -27,6 +27,12 @@ def moving_mean(values: Floats, reach: int) -> Floats:
     return np.asarray(sums / counts, np.float32)
 
 
+def fade(samples: Floats, length: int) -> Floats:
+    """In and out, over so many samples, so that a cut does not click."""
+    position = np.arange(len(samples), dtype=np.float32)
+    return samples * np.minimum(np.minimum(position, position[::-1]) / length, 1)
+
+
 def is_loud(levels: Floats, within: float) -> Flags:
     """Which levels are `within` so many dB of the loudest, and above digital silence."""
     return levels > max(float(np.percentile(levels, 98)) - within, -80)

@@ -5,8 +5,9 @@ from scipy import fft
 
 from accentor.arrays import Floats
 from accentor.dsp.mel import mel_power
+from accentor.units import RATE
 
-RATE, WINDOW, HOP = 16_000, 400, 160
+WINDOW, HOP = 400, 160
 BANDS, COEFFICIENTS = 26, 13
 PRE_EMPHASIS = 0.97
 FLOOR = 1e-6  # of the loud bands' power, so that digital silence is like a quiet room

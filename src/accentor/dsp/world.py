@@ -12,8 +12,9 @@ from scipy import fft
 
 from accentor.arrays import Doubles, Floats
 from accentor.dsp.pitch import track_pitch
+from accentor.units import RATE
 
-RATE, HOP, SIZE = 16_000, 80, 1024
+HOP, SIZE = 80, 1024
 ORDER, MEL_WARP = 24, 0.42
 UNVOICED_PITCH, RECOVERY = 500.0, -0.15
 FRAMES_AT_ONCE = 512

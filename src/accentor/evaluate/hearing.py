@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from accentor.arrays import Floats, Integers
-from accentor.audio import RATE
 from accentor.corpus import Entry
 from accentor.corpus.sentences import plain_words
 from accentor.dsp.alignment import align
 from accentor.listen.letters import WORD_GAP, Speller, spelled_words
+from accentor.units import RATE
 
 PEAK = 0.7
 MIN_SAMPLES, CHUNK_SAMPLES = RATE // 4, 60 * RATE
@@ -34,9 +34,7 @@ class Hearing:
 
 
 def read_levelled(entry: Entry) -> Floats:
-    samples = entry.read(
-        steep=True
-    ).samples  # as others do; aliasing moves predicted quality by 0.1
+    samples = entry.read(steep=True).samples  # aliasing moves predicted quality by 0.1
     samples = samples * (PEAK / max(float(np.abs(samples).max()), 1e-6))
     return np.pad(samples, (0, max(0, MIN_SAMPLES - len(samples))))
 

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.d_vectors import VoiceEncoder
+from accentor.units import RATE
 
 MAX_QUALITY_SAMPLES = 60 * RATE
 QUALITY_WINDOW, QUALITY_HOP = 122_880, RATE

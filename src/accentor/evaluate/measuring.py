@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.cores import thread_pool
 from accentor.corpus import Entry
 from accentor.corpus.sentences import Readings, sentence_of
@@ -20,6 +19,7 @@ from accentor.evaluate.hearing import Hearing, accent_distance, hear, read_level
 from accentor.listen.letters import Speller
 from accentor.models import ModelStore
 from accentor.progress import Progress
+from accentor.units import RATE
 
 if TYPE_CHECKING:
     from accentor.evaluate.judges import Judges

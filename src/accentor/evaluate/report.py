@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.image import imsave
 from rapidfuzz.distance import Levenshtein
 
-from accentor.audio import RATE, encode_audio
+from accentor.audio import encode_audio
 from accentor.cores import spread
 from accentor.corpus.sentences import plain_words
 from accentor.dsp.level import decibels
@@ -23,6 +23,7 @@ from accentor.plan import mirror
 from accentor.progress import Progress, silent
 from accentor.reporting.page import data_url, save_page
 from accentor.reporting.plots import plot_intervals
+from accentor.units import RATE
 
 PLAYED_CASES, LISTED_CASES, PLAYED_SECONDS = 30, 1000, 30
 MAX_PLOTTED_SPEAKERS = 30

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from accentor.arrays import Floats
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.conversion import Conversion
 from accentor.cores import each_in_parallel
 from accentor.dsp.filtering import filter_frames, frequencies
@@ -16,6 +16,7 @@ from accentor.gmm.model import GmmModel
 from accentor.gmm.speech import MEL_WARP, ORDER, measure, prepare
 from accentor.progress import Progress, silent
 from accentor.script import Script
+from accentor.units import RATE
 
 PEAK = 0.9
 SMOOTHING_FRAMES = 1.4
@@ -39,8 +40,8 @@ class GmmConverter:
         return Conversion(output, RATE, Script((), recording.duration))
 
     def _convert(self, samples: Floats, _: Progress) -> tuple[Floats, bool]:
-        frames, level = measure(samples := prepare(samples))
-        if not frames.loud.any():
+        frames, loud, level = measure(samples := prepare(samples))
+        if not loud.any():
             return samples, False
         wanted, pitch = self._model.cepstra(frames.cepstra), frames.pitch
         wanted[:, 0] += level
@@ -50,5 +51,5 @@ class GmmConverter:
         change = wanted[origins] - mel_cepstra(samples, (pitch * ratios)[origins], ORDER, MEL_WARP)
         gains = gaussian_filter1d(change, SMOOTHING_FRAMES, axis=0) @ _TO_SPECTRUM
         # In a pause there is only the room, which must not grow.
-        speaking = gaussian_filter1d(frames.loud[origins].astype(np.float32), 2)[:, None]
+        speaking = gaussian_filter1d(loud[origins].astype(np.float32), 2)[:, None]
         return filter_frames(samples, HOP, np.minimum(gains, speaking * gains)), True

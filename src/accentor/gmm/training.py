@@ -7,7 +7,6 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.cores import spread
 from accentor.corpus import Entry, Inputs, read_speaker
 from accentor.corpus.sentences import Readings
@@ -23,7 +22,7 @@ from accentor.gmm.speech import Frames, loud_rows, measure_speaker
 from accentor.gmm.trajectory import with_deltas
 from accentor.options import DEFAULT_PAIRING, Pairing, parse
 from accentor.progress import Progress, silent, stage
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 
 COMPONENTS, FRAMES_FOR_EACH_COMPONENT = 128, 200
 MIN_SPEECH: Seconds = 10

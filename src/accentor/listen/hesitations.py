@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from accentor.audio import RATE
 from accentor.dsp.level import moving_mean
 from accentor.dsp.mel import mel_power
 from accentor.dsp.pieces import FRAME_SAMPLES
 from accentor.dsp.runs import runs
 from accentor.listen.boundaries import MAX_TAIL
 from accentor.listen.sound import Sound, Span
+from accentor.units import RATE
 
 MIN_FRAMES, MAX_FRAMES = 9, 125
 MIN_FRAMES_AFTER_WORD = 15  # one that runs on from a word must be too long to be its last vowel

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from accentor.audio import Recording
+from accentor.cores import usable_cores
 from accentor.dsp.level import decibels, frame_power
 from accentor.dsp.pieces import FRAME_SAMPLES, chunks
 from accentor.errors import NoSpeechError
@@ -25,13 +26,11 @@ SILENT_DECIBELS = -100.0  # under the last bit of 16
 
 
 class Listener:
-    """Safe to share between `jobs` threads, each of which computes on `threads` cores."""
+    """Safe to share between `jobs` threads, which also share the cores."""
 
-    def __init__(
-        self, recognizer: str, store: ModelStore, device: Device, *, jobs: int, threads: int
-    ) -> None:
-        self._speller = Speller(store, threads, exact=False)
-        self._load_whisper = partial(Whisper, recognizer, store, device, jobs=jobs, threads=threads)
+    def __init__(self, recognizer: str, store: ModelStore, device: Device, jobs: int = 1) -> None:
+        self._speller = Speller(store, usable_cores(jobs), exact=False)
+        self._load_whisper = partial(Whisper, recognizer, store, device, jobs)
         self._whisper: Whisper | None = None
         self._loading = threading.Lock()
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from accentor.arrays import Flags, Floats
-from accentor.audio import RATE
 from accentor.dsp.pieces import FRAME_SAMPLES
 from accentor.dsp.pitch import periodicity
 from accentor.listen.letters import WORD_GAP
+from accentor.units import RATE
 
 MIN_PERIODICITY = 0.5
 VOWEL_RANGE_DECIBELS = 16.0

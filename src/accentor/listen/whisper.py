@@ -13,14 +13,14 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
+from accentor.cores import usable_cores
 from accentor.dsp.mel import mel_power
 from accentor.errors import ModelError
 from accentor.listen.draft import Draft
 from accentor.listen.whisper_cpu import CpuWhisper
 from accentor.models import Checkpoint, ModelStore
 from accentor.options import Device
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 
 if TYPE_CHECKING:
     from accentor.listen.whisper_cuda import CudaWhisper
@@ -47,11 +47,9 @@ class Guess:
 
 
 class Whisper:
-    def __init__(
-        self, name: str, store: ModelStore, device: Device, *, jobs: int, threads: int
-    ) -> None:
+    def __init__(self, name: str, store: ModelStore, device: Device, jobs: int = 1) -> None:
         self._engine: CpuWhisper | CudaWhisper
-        folder, self._engine = _on_gpu(name, store, device, jobs) or _on_cpu(name, store, threads)
+        folder, self._engine = _on_gpu(name, store, device, jobs) or _on_cpu(name, store, jobs)
         config = json.loads((folder / "whisper.json").read_bytes())
         self._bands, self._end = config["num_mel_bins"], config["eos_token_id"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -106,9 +104,9 @@ def _features(samples: Floats, window: Seconds, bands: int) -> Floats:
     return features
 
 
-def _on_cpu(name: str, store: ModelStore, threads: int) -> tuple[Path, CpuWhisper]:
+def _on_cpu(name: str, store: ModelStore, jobs: int) -> tuple[Path, CpuWhisper]:
     folder = prepare_whisper(name, store, Device.CPU)
-    return folder, CpuWhisper(folder, threads)
+    return folder, CpuWhisper(folder, usable_cores(jobs))
 
 
 def _on_gpu(

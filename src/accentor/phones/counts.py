@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 from numba import njit
@@ -23,6 +25,9 @@ class Counts:
     moments: Doubles  # [states, gaussians, 79]: weighted sums of `expanded` frames
     stays: Doubles  # [states]
     log_likelihood: float
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*map(add, vars(self).values(), vars(other).values()))
 
     @property
     def frames(self) -> Doubles:
@@ -53,16 +58,8 @@ def count(
             stays, total = stays + found.stays, total + found.log_likelihood
         return Counts(moments, stays, total)
 
-    moments, stays, total = np.zeros(model.terms.shape), np.zeros(len(model.stay)), 0.0
-    for part in each_in_parallel(
-        count_some, range(0, len(utterances), UTTERANCES_AT_ONCE), progress
-    ):
-        moments, stays, total = (
-            moments + part.moments,
-            stays + part.stays,
-            total + part.log_likelihood,
-        )
-    return Counts(moments, stays, total)
+    firsts = range(0, len(utterances), UTTERANCES_AT_ONCE)
+    return reduce(add, each_in_parallel(count_some, firsts, progress))
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -9,11 +9,12 @@ import numpy as np
 from accentor.arrays import Flags, Floats
 from accentor.cores import each_in_parallel
 from accentor.corpus import Entry
-from accentor.dsp.mfcc import BANDS, HOP, RATE, deltas, mfcc
+from accentor.dsp.mfcc import BANDS, HOP, deltas, mfcc
 from accentor.errors import AudioError, FileError, NoSpeechError, TextError, UsageError
 from accentor.phones.graph import Graph, text_graph
 from accentor.phones.inventory import STATES_PER_PHONE, Spelled
 from accentor.progress import Progress, silent
+from accentor.units import RATE
 
 FRAMES_PER_SECOND = RATE // HOP
 MAX_HOURS, MAX_ALIGNED_MINUTES = 30, 30

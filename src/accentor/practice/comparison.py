@@ -9,7 +9,7 @@ import numpy as np
 from scipy.signal import resample_poly
 
 from accentor.arrays import Floats
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.conversion import Conversion
 from accentor.corpus import Entry
 from accentor.dsp.mfcc import HOP, mfcc
@@ -23,7 +23,7 @@ from accentor.phones.recognition import Transcription, align_utterance
 from accentor.phones.utterances import Utterance, normalise
 from accentor.practice.pronunciation import worst_sounds, worth_showing
 from accentor.script import FILLERS, Word, bare
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 
 PITCH_POINTS, MAX_WAYS = 12, 8
 

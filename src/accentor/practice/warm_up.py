@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.signal import resample_poly
 
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.builtin import BuiltinConverter
 from accentor.options import Timing, Voice
 from accentor.practice.comparison import compare_words
 from accentor.script import Script, Word
+from accentor.units import RATE
 
 
 def warm_up(converter: BuiltinConverter) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from accentor.arrays import Floats
+from accentor.dsp.level import fade
 from accentor.options import Timing
 from accentor.progress import Progress
 from accentor.script import Script, Word, ending
@@ -39,15 +40,17 @@ def assemble(
     ready: Ready | None = None,
 ) -> Floats:
     """Samples at `rate`. With kept timing, they are as long as the source."""
+    edge = rate // FADES_PER_SECOND
     if timing is Timing.NATIVE:
-        gap = np.zeros(round(SENTENCE_GAP * rate), np.float32)
-        parts = []
+        gap = round(SENTENCE_GAP * rate)
+        joined = bytearray()  # grows in place, where joining a list would double the memory
         for sentence in sentences(script.words):
-            parts += [_fade(_level(say(sentence).samples), rate), gap]
+            part = np.pad(fade(_level(say(sentence).samples), edge), (0, gap)).astype(np.float32)
+            joined += part.tobytes()
             if ready:
-                ready(np.concatenate(parts[-2:]), rate)
+                ready(part, rate)
             progress(sentence[-1].end / script.duration)
-        return np.concatenate(parts or [gap])
+        return np.frombuffer(joined, np.float32) if joined else np.zeros(gap, np.float32)
 
     output, given = np.zeros(round(script.duration * rate), np.float32), 0
     for sentence in sentences(script.words):
@@ -55,7 +58,7 @@ def assemble(
         cuts, times = zip(*spoken.pieces, strict=True)
         for time, piece in zip(times, np.split(_level(spoken.samples), cuts[1:]), strict=True):
             start = round(time * rate)
-            piece = _fade(piece[max(-start, 0) : len(output) - start], rate)
+            piece = fade(piece[max(-start, 0) : len(output) - start], edge)
             output[max(start, 0) :][: len(piece)] += piece
         if ready and (end := round(sentence[-1].end * rate)) > given:
             ready(output[given:end], rate)
@@ -97,8 +100,3 @@ def _level(samples: Floats) -> Floats:
     peak = float(np.abs(samples).max()) + 1e-6
     voiced = samples[np.abs(samples) >= 0.02 * (peak - 1e-6)]
     return samples * min(SPEECH_RMS / (float(np.sqrt(np.mean(voiced**2))) + 1e-6), MAX_PEAK / peak)
-
-
-def _fade(piece: Floats, rate: Hertz) -> Floats:
-    position = np.arange(len(piece), dtype=np.float32)
-    return piece * np.minimum(np.minimum(position, position[::-1]) / (rate // FADES_PER_SECOND), 1)

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.signal import resample_poly
 
 from accentor.arrays import Floats
-from accentor.audio import RATE, encode_audio
+from accentor.audio import encode_audio
 from accentor.dsp.level import frame_power
 from accentor.files import write_file
-from accentor.units import Hertz
+from accentor.units import RATE, Hertz
 
 SPEECH_RMS = 10 ** (-26 / 20)
 LEVEL_SAMPLES = RATE // 20

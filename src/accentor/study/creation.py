@@ -6,7 +6,7 @@ from pathlib import Path
 
 from accentor.corpus import Entry, read_corpus
 from accentor.errors import FileError, OutputError, UsageError
-from accentor.files import staged
+from accentor.files import discard_drafts, staged
 from accentor.models import ModelStore
 from accentor.options import Preset
 from accentor.progress import Progress, silent
@@ -50,6 +50,7 @@ def _build(
 ) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise OutputError(folder, "it is not empty, and a study is never replaced")
+    discard_drafts([folder.resolve()])
     with staged(folder.resolve()) as draft:
         new_store(draft, config.settled())
         with closing(Store(draft)) as store:

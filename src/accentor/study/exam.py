@@ -35,8 +35,8 @@ TONE_HERTZ, TONE_LEVEL = 330, 0.04
 class Masker:
     """Says an exam's scripts for its raters."""
 
-    def __init__(self, store: Store, models: ModelStore, threads: int) -> None:
-        self._store, self._models, self._threads = store, models, threads
+    def __init__(self, store: Store, models: ModelStore, jobs: int = 1) -> None:
+        self._store, self._models, self._threads = store, models, usable_cores(jobs)
         self._releasing = threading.Lock()
 
     @cached_property
@@ -95,7 +95,7 @@ def add_candidates(
     models: ModelStore,
     progress: Progress,
 ) -> list[FileError]:
-    Masker(store, models, usable_cores()).add_names(names)
+    Masker(store, models).add_names(names)
     known = {item.recording: item for item in store.items() if item.expected is None}
     waiting, failures = [], list[FileError]()
     for entry in entries:
@@ -106,10 +106,9 @@ def add_candidates(
             failures.append(StudyError(entry.path, "the study has another recording of this name"))
     if not waiting:
         return failures
-    workers = count_workers([entry.path for entry in waiting], usable_cores())
-    threads = max(1, usable_cores() // workers)
-    listener = Listener(config.recognizer, models, Device.AUTO, jobs=workers, threads=threads)
-    masker, finder = Masker(store, models, threads), NameFinder(store.names)
+    workers = count_workers([entry.path for entry in waiting])
+    listener = Listener(config.recognizer, models, Device.AUTO, workers)
+    masker, finder = Masker(store, models, workers), NameFinder(store.names)
 
     def add(entry: Entry, advance: Progress) -> FileError | None:
         name = _name(entry, config)

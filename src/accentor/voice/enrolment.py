@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.dsp.pieces import pieces, spread_out
 from accentor.errors import AudioError, NoSpeechError
 from accentor.listen.listener import Listener
 from accentor.progress import Progress, silent
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 from accentor.voice.learning import ENOUGH_SPEECH, sample_passages
 from accentor.voice.passage import Passage
 

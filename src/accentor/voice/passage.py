@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from accentor.arrays import Floats, Integers
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.dsp.envelope import CEPSTRUM, envelope, loudness
 from accentor.dsp.pitch import fill_unvoiced, track_pitch
 from accentor.dsp.warping import squared_distances, warp_path
 from accentor.speak import kokoro
 from accentor.speak.reading import USUAL_PITCH, Reading
 from accentor.speak.sentences import Sentence
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 
 HOP = RATE * kokoro.STEP_SAMPLES // kokoro.RATE
 CONTEXT: Seconds = 0.5  # around the sentence, where the room is heard alone

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from accentor.audio import RATE, Recording
+from accentor.audio import Recording
 from accentor.conversion import Conversion
 from accentor.cores import usable_cores
 from accentor.dsp.level import frame_power
@@ -13,6 +13,7 @@ from accentor.errors import NoSpeechError
 from accentor.models import ModelStore
 from accentor.progress import Progress, silent
 from accentor.script import Script
+from accentor.units import RATE
 from accentor.vtn.features import HOP, Ear, trimmed
 from accentor.vtn.griffin_lim import vocode
 from accentor.vtn.network import Network
@@ -26,7 +27,7 @@ class VtnConverter:
     def __init__(self, network: Network, store: ModelStore, jobs: int = 1) -> None:
         torch.set_num_threads(1)  # a step's products are too small to share
         self._network, self._describe = network.eval(), speaker_describer(network.size)
-        self._ear = Ear(network.size, store, max(1, usable_cores() // jobs))
+        self._ear = Ear(network.size, store, usable_cores(jobs))
 
     def convert(
         self, recording: Recording, text: str | None = None, progress: Progress = silent

@@ -13,7 +13,6 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import resample_poly
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.cores import spread
 from accentor.corpus import Entry
 from accentor.corpus.sentences import Readings, plain_words
@@ -27,6 +26,7 @@ from accentor.progress import Progress
 from accentor.script import Script, Word
 from accentor.speak import piper
 from accentor.speak.anonymous import AnonymousSpeaker
+from accentor.units import RATE
 from accentor.vtn.features import SUBSAMPLING, Ear, log_mels, trimmed
 from accentor.vtn.network import FRAMES_PER_STEP
 from accentor.vtn.presets import Architecture

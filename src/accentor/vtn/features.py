@@ -3,11 +3,11 @@
 import numpy as np
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.dsp.level import decibels, frame_power, is_loud
 from accentor.dsp.mel import mel_power
 from accentor.listen.letters import Speller
 from accentor.models import ModelStore
+from accentor.units import RATE
 from accentor.vtn.presets import Architecture
 
 BANDS, WINDOW, HOP = 80, 1024, 256

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from accentor.arrays import Floats
-from accentor.audio import RATE
 from accentor.dsp.mel import mel_filters
+from accentor.units import RATE
 from accentor.vtn.features import BANDS, HOP, WINDOW
 
 ROUNDS, MOMENTUM, PEAK = 32, 0.99, 0.95

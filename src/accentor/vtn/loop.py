@@ -53,7 +53,7 @@ def fit(
     progress: Progress,
 ) -> None:
     """`job` stands for the data and the settings, which a checkpoint must share."""
-    torch.set_num_threads(max(1, usable_cores() // accelerator.num_processes))
+    torch.set_num_threads(usable_cores(accelerator.num_processes))
     job, checkpoint = hashlib.sha256(job.encode()).hexdigest(), folder / "checkpoint"
     network.to(accelerator.device).train()
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), fused=True)

@@ -7,8 +7,8 @@ import torch
 from torch.optim import Optimizer
 from torch.utils.tensorboard import SummaryWriter
 
-from accentor.audio import RATE
 from accentor.errors import OutputError
+from accentor.units import RATE
 from accentor.vtn.batches import collate
 from accentor.vtn.examples import Example
 from accentor.vtn.format import CHECKPOINT

@@ -33,7 +33,7 @@ def listener_routes(store: Store) -> APIRouter:
 
     @router.get("")
     async def show() -> FileResponse:
-        return page("listener.html")
+        return page("study.html")
 
     @router.get("/state")
     async def state(token: str) -> dict[str, Any]:

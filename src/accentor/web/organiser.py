@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Header, HTTPException, Response
 from fastapi.responses import FileResponse
 
-from accentor.audio import RATE, encode_audio
-from accentor.cores import usable_cores
+from accentor.audio import encode_audio
 from accentor.corpus.entry import Segment, read_part
 from accentor.models import ModelStore
 from accentor.study.exam import Masker
@@ -16,7 +15,7 @@ from accentor.study.export import export_csv
 from accentor.study.records import Candidate, Status
 from accentor.study.review import snippets
 from accentor.study.store import Store
-from accentor.units import Seconds
+from accentor.units import RATE, Seconds
 from accentor.web.listener import Number, link
 from accentor.web.server import page
 
@@ -28,7 +27,7 @@ def organiser_link(address: str, store: Store) -> str:
 
 
 def organiser_routes(store: Store, models: ModelStore) -> APIRouter:
-    masker = Masker(store, models, usable_cores())
+    masker = Masker(store, models)
 
     async def authorise(authorization: Annotated[str, Header()] = "") -> None:
         if not secrets.compare_digest(authorization.encode(), f"Bearer {store.secret}".encode()):
@@ -44,7 +43,7 @@ def organiser_routes(store: Store, models: ModelStore) -> APIRouter:
 
     @router.get("")
     async def show() -> FileResponse:
-        return page("organiser.html")
+        return page("study.html")
 
     @private.get("/overview")
     def overview() -> dict[str, Any]:

@@ -13,12 +13,12 @@ from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from accentor.arrays import Floats
-from accentor.audio import RATE, Recording, decode_recording, encode_audio
+from accentor.audio import Recording, decode_recording, encode_audio
 from accentor.builtin import BuiltinConverter
 from accentor.errors import AccentorError, FileError, UsageError
 from accentor.options import Accent, Timing, Voice
 from accentor.practice.comparison import ComparedWord, compare_words
-from accentor.units import Hertz
+from accentor.units import RATE, Hertz
 from accentor.voice_file import encode_voice, load_voice
 from accentor.web.server import make_app, page, refusal
 from accentor.web.work import Queue, Report

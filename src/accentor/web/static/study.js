@@ -1,0 +1,1 @@
+import(location.pathname.startsWith("/organiser") ? "./organiser.js" : "./listener.js");
