@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
-from accentor.listen.beam import BEAMS, CANDIDATES, MAX_DEFICIT, search
+from accentor.listen.whisper.beam import BEAMS, CANDIDATES, MAX_DEFICIT, search
 
 END, VOCABULARY, LONGEST = 0, 12, 14
 
@@ -54,6 +54,7 @@ def one_token_at_a_time(prospects):
             (score + more, (*tokens, token))
             for score, tokens in beam
             for token, more in (prospects(tokens) if len(tokens) < LONGEST else [(END, 0)])
+            if tokens or token != END
         ]
         grown.sort(reverse=True)
         finished += [(score, tokens[:-1]) for score, tokens in grown[:BEAMS] if tokens[-1] == END]

@@ -11,9 +11,9 @@ from torch.nn import functional
 from accentor import Device
 from accentor.corpus.sentences import plain_words
 from accentor.errors import ModelError
-from accentor.listen import letters, whisper_cuda
+from accentor.listen import letters
 from accentor.listen.letters import Speller, spelled_words
-from accentor.listen.whisper import Whisper
+from accentor.listen.whisper import Whisper, cuda
 from accentor.models import ModelStore
 
 SENTENCES = [sentence + "." for sentence in STORY.split(". ")[1:3]]
@@ -55,9 +55,9 @@ def test_int8_spells_as_float32_does(exact):
 
 def test_both_engines_of_whisper_agree(monkeypatch):
     """The GPU's engine runs on the CPU here. The checkpoint is multilingual, and needs a task."""
-    engine = whisper_cuda.CudaWhisper
-    monkeypatch.setattr(whisper_cuda, "has_gpu", lambda: True)
-    monkeypatch.setattr(whisper_cuda, "CudaWhisper", lambda *given: engine(*given, "cpu"))
+    engine = cuda.CudaWhisper
+    monkeypatch.setattr(cuda, "has_gpu", lambda: True)
+    monkeypatch.setattr(cuda, "CudaWhisper", lambda *given: engine(*given, "cpu"))
     ours, theirs = (
         Whisper("openai/whisper-tiny", ModelStore(), d) for d in (Device.CPU, Device.CUDA)
     )
@@ -71,6 +71,6 @@ def test_both_engines_of_whisper_agree(monkeypatch):
 
 
 def test_insisting_on_a_missing_gpu_is_an_error(monkeypatch):
-    monkeypatch.setattr(whisper_cuda, "has_gpu", lambda: False)
+    monkeypatch.setattr(cuda, "has_gpu", lambda: False)
     with pytest.raises(ModelError, match="CUDA cannot be used"):
         Whisper("openai/whisper-tiny", ModelStore(), Device.CUDA)

@@ -2,11 +2,15 @@
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 from hypothesis import given
 from hypothesis import strategies as st
+from onnxruntime import InferenceSession
 from sounds import as_recording, recording, silence, spoken, words_of
 
 from accentor import Accent, Script, Word
+from accentor.models import ModelStore
+from accentor.speak import piper
 from accentor.speak.anonymous import lay_out
 from accentor.speak.phonemes import pronounce
 from accentor.speak.piper import FRAME_SECONDS, tokens_of
@@ -92,3 +96,17 @@ def test_every_word_starts_on_time(lengths_and_gaps):
         end = start + frames[first:last].sum() * FRAME_SECONDS
         assert start == pytest.approx(word.start, abs=SLACK + FRAME_SECONDS)
         assert end == pytest.approx(word.end, abs=SLACK + AUDIBLE_PAUSE + FRAME_SECONDS)
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_the_rewritten_voice_sounds_as_the_published_one(threads, monkeypatch):
+    monkeypatch.setattr(piper, "NOISE_SCALE", 0)
+    voice, symbols = piper.Piper("en_US-bryce-medium", ModelStore(), threads), "ɡʊd mˈɔːnɪŋ " * 5
+    sounds = voice.encode(symbols)
+    assert sounds.frames.sum() > 3 * piper.MIN_PIECE
+    ids = [voice._ids[t][0] for symbol in "^" + symbols for t in (symbol, "_")] + voice._ids["$"]
+    file = "en/en_US/bryce/medium/en_US-bryce-medium.onnx"
+    (wanted,) = InferenceSession(hf_hub_download("rhasspy/piper-voices", file)).run(
+        None, {"input": [ids], "input_lengths": [len(ids)], "scales": [0, 1, 0]}
+    )
+    assert np.abs(voice.render(sounds, sounds.frames.astype(int)) - wanted.ravel()).max() < 1e-4

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from accentor.errors import ModelError
 from accentor.files import discard_drafts, staged
 
-LAYOUT_VERSION = 3  # raise it when a build function changes, so that old builds are not reused
+LAYOUT_VERSION = 4  # raise it when a build function changes, so that old builds are not reused
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""A Piper voice, cut in two so that the caller sets how long each sound lasts."""
+"""A Piper voice, cut in three so that the caller sets how long each sound lasts."""
 
 import json
 import shutil
@@ -17,13 +17,16 @@ FRAME_SAMPLES = 256
 FRAME_SECONDS = FRAME_SAMPLES / RATE
 NOISE_SCALE = 0.6  # with less the voice sounds buzzy, and is no clearer
 
-# Inputs and outputs of the two halves, by their names in Piper's exported graphs.
-_HALVES = {
+VOCODER_FILE = "vocoder.onnx"
+VOCODER_REACH = 16  # frames on either side that shape a sample
+MIN_PIECE = 4 * VOCODER_REACH
+# Inputs and outputs of the parts before the vocoder, by their names in Piper's exported graphs.
+PARTS = {
     "text.onnx": (
         ["input", "input_lengths", "scales"],
         ["/Mul_1_output_0", "/enc_p/Split_output_0", "/enc_p/Split_output_1"],
     ),
-    "sound.onnx": (["/Add_output_0", "/Cast_2_output_0"], ["output"]),
+    "flow.onnx": (["/Add_output_0", "/Cast_2_output_0"], ["/Mul_7_output_0"]),
 }
 
 
@@ -43,15 +46,15 @@ class Piper:
         checkpoint = Checkpoint("rhasspy/piper-voices", (file, f"{file}.json"))
         folder = store.prepare(checkpoint, partial(_build, file))
         self._ids = json.loads((folder / "voice.json").read_bytes())["phoneme_id_map"]
-        self._text, self._sound = (open_graph(folder / half, threads) for half in _HALVES)
+        self._parts = {name: open_graph(folder / name, threads) for name in (*PARTS, VOCODER_FILE)}
+        self._threads = threads
 
     def encode(self, symbols: Sequence[str]) -> Sounds:
         tokens = [token for symbol in ("^", *symbols) for token in (symbol, "_")] + ["$"]
         ids = [self._ids.get(token, self._ids["_"])[0] for token in tokens]
         scales = np.array([0, 1, 0], np.float32)  # noise, length, and noise in durations
-        inputs = (np.array([ids], np.int64), np.array([len(ids)], np.int64), scales)
-        frames, means, log_deviations = self._text.run(
-            None, dict(zip(_HALVES["text.onnx"][0], inputs, strict=True))
+        frames, means, log_deviations = self._run(
+            "text.onnx", np.array([ids], np.int64), np.array([len(ids)], np.int64), scales
         )
         return Sounds(np.ceil(frames[0, 0]), means[0], np.exp(log_deviations[0]))
 
@@ -60,11 +63,23 @@ class Piper:
         means = np.repeat(sounds.means, frames, axis=1)
         noise = np.random.default_rng(0).standard_normal(means.shape[::-1], np.float32).T
         latent = means + NOISE_SCALE * noise * np.repeat(sounds.deviations, frames, axis=1)
-        inputs = (latent[None], np.ones((1, 1, latent.shape[1]), np.float32))
-        samples: Floats = self._sound.run(
-            None, dict(zip(_HALVES["sound.onnx"][0], inputs, strict=True))
-        )[0]
-        return samples.ravel()
+        mask = np.ones((1, 1, latent.shape[1]), np.float32)
+        return self._vocode(self._run("flow.onnx", latent[None], mask)[0][0])
+
+    def _vocode(self, latent: Floats) -> Floats:
+        """latent [channels, frames] -> samples. Threads can share it only as overlapping pieces."""
+        frames = latent.shape[1]
+        count = max(min(self._threads, frames // MIN_PIECE), 1)
+        cuts = np.arange(count + 1) * frames // count
+        length = min(-(-frames // count) + VOCODER_REACH * min(count - 1, 2), frames)
+        starts = (cuts[:-1] - VOCODER_REACH).clip(0, frames - length)
+        batch = np.array([latent[:, start : start + length] for start in starts])
+        (pieces,) = self._parts[VOCODER_FILE].run(None, {"latent": batch})
+        kept = FRAME_SAMPLES * np.c_[cuts[:-1] - starts, cuts[1:] - starts]
+        return np.concatenate([piece[a:b] for piece, (a, b) in zip(pieces, kept, strict=True)])
+
+    def _run(self, part: str, *inputs: Floats | Integers) -> list[Floats]:
+        return list(self._parts[part].run(None, dict(zip(PARTS[part][0], inputs, strict=True))))
 
 
 def first_token(symbol: int) -> int:
@@ -78,12 +93,8 @@ def tokens_of(symbols: str) -> str:
 
 
 def _build(file: str, checkpoint: Path, destination: Path) -> None:
-    import onnx  # slow to import
+    from accentor.speak.piper_graph import build_piper  # ONNX is slow to import
 
-    from accentor.graphs import extract
-
-    model = onnx.load(checkpoint / file)
     destination.mkdir()
-    for half, (inputs, outputs) in _HALVES.items():
-        onnx.save(extract(model, inputs, outputs), destination / half)
+    build_piper(checkpoint / file, destination)
     shutil.copyfile(checkpoint / f"{file}.json", destination / "voice.json")

@@ -6,8 +6,8 @@ from itertools import accumulate, islice
 from rapidfuzz.distance import Indel
 from tokenizers import Tokenizer
 
-from accentor.listen.beam import Prospects, Tokens
 from accentor.listen.letters import spelling
+from accentor.listen.whisper.beam import Prospects, Tokens
 
 CONTEXT_LETTERS = 16
 DRIFT_LETTERS = 100  # how far apart two places are that cost as much as a whole mismatch

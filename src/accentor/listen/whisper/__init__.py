@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,14 +15,14 @@ from accentor.arrays import Floats
 from accentor.cores import usable_cores
 from accentor.dsp.mel import mel_power
 from accentor.errors import ModelError
-from accentor.listen.draft import Draft
-from accentor.listen.whisper_cpu import CpuWhisper
+from accentor.listen.whisper.cpu import CpuWhisper
+from accentor.listen.whisper.draft import Draft
 from accentor.models import Checkpoint, ModelStore
 from accentor.options import Device
 from accentor.units import RATE, Seconds
 
 if TYPE_CHECKING:
-    from accentor.listen.whisper_cuda import CudaWhisper
+    from accentor.listen.whisper.cuda import CudaWhisper
 
 FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 ENGLISH_VOCABULARY = 51_864  # the multilingual ones are larger
@@ -114,7 +113,7 @@ def _on_gpu(
 ) -> "tuple[Path, CudaWhisper] | None":
     if device is Device.CPU:
         return None
-    from accentor.listen.whisper_cuda import CudaWhisper, has_gpu  # slow to import
+    from accentor.listen.whisper.cuda import CudaWhisper, has_gpu  # slow to import
 
     if not has_gpu():
         if device is Device.CUDA:
@@ -131,12 +130,16 @@ def _on_gpu(
 
 
 def _build(checkpoint: Path, destination: Path, device: Device) -> None:
-    from accentor.listen import layers, whisper_graph, whisper_spec  # slow to import
+    from accentor.listen.layers import Weights  # these are slow to import
+    from accentor.listen.whisper import graph, spec
 
     config = json.loads((checkpoint / "config.json").read_bytes())
     config |= json.loads((checkpoint / "generation_config.json").read_bytes())
+    tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
+    config["eos_token_id"] = tokenizer.token_to_id("<|endoftext|>")  # fine-tuning may change these
+    config["suppress_tokens"] = config.get("suppress_tokens") or []
     destination.mkdir()
     (destination / "whisper.json").write_text(json.dumps(config))
-    shutil.copyfile(checkpoint / "tokenizer.json", destination / "tokenizer.json")
-    save = whisper_spec.save_spec if device is Device.CUDA else whisper_graph.save_graphs
-    save(layers.Weights(checkpoint / "model.safetensors", "model."), config, destination)
+    tokenizer.save(str(destination / "tokenizer.json"))
+    save = spec.save_spec if device is Device.CUDA else graph.save_graphs
+    save(Weights(checkpoint / "model.safetensors", "model."), config, destination)

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from accentor.graphs import WEIGHTS_FILE
-from accentor.listen.beam import CANDIDATES
 from accentor.listen.layers import Layers, Weights
-from accentor.listen.whisper_cpu import DECODER_FILE, ENCODER_FILE
+from accentor.listen.whisper.beam import CANDIDATES
+from accentor.listen.whisper.cpu import DECODER_FILE, ENCODER_FILE
 
 NEVER = -1e4  # added to a token's logit
 

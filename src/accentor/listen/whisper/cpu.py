@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from accentor.arrays import Floats, Integers
-from accentor.listen.beam import Guesser, Hypothesis, Prospects, Tokens, search
+from accentor.listen.whisper.beam import Guesser, Hypothesis, Prospects, Tokens, search
 from accentor.models import open_graph
 
 ENCODER_FILE, DECODER_FILE = "encoder.onnx", "decoder.onnx"

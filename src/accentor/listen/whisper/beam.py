@@ -16,7 +16,7 @@ CANDIDATES = BEAMS + 1  # the next tokens that matter: one may be the end
 MAX_DEFICIT = 8.0  # nats behind the best hypothesis, past which none is kept
 AGREEMENT = 4  # tokens
 MAX_LAG = 3  # tokens; with more, the agreement may be a phrase that was said twice
-LEADER_GUESSES, RIVAL_GUESSES = 8, 2
+LEADER_GUESSES, RIVAL_GUESSES = 8, 1
 
 Tokens = tuple[int, ...]
 Prospects = Sequence[tuple[int, float]]
@@ -35,7 +35,7 @@ class Hypothesis(NamedTuple):
 
 
 def search(decode: Decoder, guess: Guesser, end: int, max_tokens: int) -> list[Hypothesis]:
-    """Up to `BEAMS` sequences, best first and without their `end`."""
+    """Up to `BEAMS` sequences, best first, never empty, and without their `end`."""
     known: dict[Tokens, Prospects] = {}
     leaders: dict[Tokens, Hypothesis] = {}
     while True:
@@ -68,6 +68,7 @@ def _advance(
                 grown += [
                     Hypothesis(log_prob + more, (*tokens, token), (*context, token))
                     for token, more in ([(end, 0.0)] if is_full else known[context])
+                    if tokens or token != end
                 ]
             else:
                 grown.append(hypothesis)

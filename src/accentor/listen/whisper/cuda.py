@@ -6,7 +6,7 @@ import ctranslate2
 import numpy as np
 
 from accentor.arrays import Floats
-from accentor.listen.beam import BEAMS, Guesser, Hypothesis, Tokens
+from accentor.listen.whisper.beam import BEAMS, Guesser, Hypothesis, Tokens
 
 
 def has_gpu() -> bool:
