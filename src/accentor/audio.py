@@ -14,10 +14,10 @@ from av.container import InputContainer
 from accentor.arrays import Floats
 from accentor.dsp.channels import isolate, mix_down
 from accentor.errors import AudioError, UsageError
+from accentor.spool import BLOCK_SAMPLES, blocks, collect
 from accentor.units import RATE, Hertz, Seconds
 
 MAX_HOURS = 3
-_BLOCK_SAMPLES = 10 * RATE
 _STEEP = {"filter_size": "128", "cutoff": "0.955"}
 # What can be written, by suffix: container, codec, and the rate where the codec dictates one.
 FORMATS: dict[str, tuple[str, str, Hertz | None]] = {
@@ -71,20 +71,18 @@ def decode_recording(
         with _MediaFile(source) as file:
             if not file.peek(1):
                 raise AudioError(name, "the file is empty")
-            blocks = _decode(file, name, channel, steep, max_minutes)
+            decoded = _decode(file, name, channel, steep, max_minutes)
             mono = (
-                mix_down(blocks)
+                mix_down(decoded)
                 if channel is None
-                else (isolate(b, channel - 1, RATE) for b in blocks)
+                else (isolate(b, channel - 1, RATE) for b in decoded)
             )
-            samples = bytearray()  # grows in place, where joining a list would double the memory
-            for block in mono:
-                samples += block.tobytes()
+            samples = collect(mono)
     except av.FFmpegError as error:
         raise AudioError(name, f"not audio, or corrupt ({error.strerror})") from error
-    if not samples:
+    if not len(samples):
         raise AudioError(name, "the file holds no sound")
-    return Recording(np.frombuffer(samples, np.float32), str(name))
+    return Recording(samples, str(name))
 
 
 @dataclass(frozen=True)
@@ -156,7 +154,7 @@ def _format(frame: av.AudioFrame) -> tuple[object, ...]:
 
 
 def _resample(frames: Iterator[av.AudioFrame], options: dict[str, str]) -> Iterator[Floats]:
-    resampler = av.AudioResampler("flt", rate=RATE, frame_size=_BLOCK_SAMPLES, options=options)
+    resampler = av.AudioResampler("flt", rate=RATE, frame_size=BLOCK_SAMPLES, options=options)
     for frame in chain(frames, [None]):
         for block in resampler.resample(frame):
             yield np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1).T
@@ -178,17 +176,15 @@ def write_audio(
         container.metadata.update(tags)
         stream = container.add_stream(codec, rate=encoded_rate or rate, layout="mono")
         assert isinstance(stream, av.AudioStream)
-        for start in range(0, len(samples), _BLOCK_SAMPLES):
-            frame = av.AudioFrame.from_ndarray(
-                samples[None, start : start + _BLOCK_SAMPLES], "flt", "mono"
-            )
-            frame.sample_rate, frame.pts = rate, start
+        for number, block in enumerate(blocks(samples)):
+            frame = av.AudioFrame.from_ndarray(block[None], "flt", "mono")
+            frame.sample_rate, frame.pts = rate, number * BLOCK_SAMPLES
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
 
 
-def encode_audio(samples: Floats, rate: Hertz, suffix: str) -> bytes:
-    """With no tags."""
-    file = io.BytesIO()
-    write_audio(file, samples, rate, {}, suffix)
+def encode_audio(
+    samples: Floats, rate: Hertz, suffix: str, tags: Mapping[str, str] | None = None
+) -> bytes:
+    write_audio(file := io.BytesIO(), samples, rate, tags or {}, suffix)
     return file.getvalue()

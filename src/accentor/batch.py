@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from accentor.audio import read_header
 from accentor.conversion import Converter, check_replaceable, seal
 from accentor.cores import all_cores, each_in_parallel
 from accentor.corpus.entry import read_part
@@ -14,10 +13,8 @@ from accentor.plan import Job
 from accentor.progress import Progress, silent
 from accentor.script import Script
 from accentor.sidecar import read_correction, read_script, sidecar_path
-from accentor.units import Seconds
 
-USUAL_WORKERS = 2
-LONG_RECORDING: Seconds = 20 * 60
+USUAL_WORKERS = 2  # each takes up to 0.6 GB beside the models
 
 
 @dataclass(frozen=True)
@@ -35,13 +32,9 @@ class Handling:
     settings: str | None
 
 
-def count_workers(sources: Sequence[Path], asked: int | None = None) -> int:
-    """How many recordings to convert at once. Unasked, they must all fit in 2 GB."""
-    if asked is None:
-        headers = map(read_header, set(sources))
-        is_long = any(header and header.duration > LONG_RECORDING for header in headers)
-        asked = 1 if is_long else USUAL_WORKERS
-    return min(asked, len(sources), all_cores())
+def count_workers(recordings: int, asked: int | None = None) -> int:
+    """How many to convert at once."""
+    return min(asked or USUAL_WORKERS, recordings, all_cores())
 
 
 def run_batch(
@@ -95,8 +88,7 @@ def run_job(
     try:
         return _convert(job, converter, handling, progress)
     except FileError as error:
-        # A fresh error, since the traceback would keep the recording in memory.
-        return Outcome(job, type(error)(error.path, error.cause))
+        return Outcome(job, error.detached())
 
 
 def _convert(
@@ -113,12 +105,12 @@ def _convert(
         unedited = correction is None or correction.spoken
         if unedited and (script := read_script(sidecar, seal(origin, job.destination))):
             return Outcome(job, script, kept=True)
-    recordings = [read_part(job.source, job.segment, handling.channel)]  # popped, to be freed
-    if correction and not correction.fits(recordings[0].duration):
+    recording = read_part(job.source, job.segment, handling.channel)
+    if correction and not correction.fits(recording.duration):
         raise OutputError(
             sidecar, f"holds a correction for another recording than {job.source}; move it away"
         )
-    conversion = converter.convert(recordings.pop(), text, progress)
+    conversion = converter.convert(recording, text, progress)
     conversion.save(job.destination, corrected=bool(correction), origin=origin)
     return Outcome(job, conversion.script)
 

@@ -93,13 +93,11 @@ class BuiltinConverter:
         share = LISTENING_SHARE if reader else 0.8
         script = self.listen(recording, text, stage(progress, 0, share))
         if self._profile or not reader:
-            del recording  # an hour of it is 230 MB
             return self.speak(script, stage(progress, share, 1), ready=ready)
 
         passages = list(
             sample_passages(recording, script, HURRIED_SPEECH if ready else ENOUGH_SPEECH)
         )
-        del recording
         sampled = sum(len(passage.words) for passage in passages) / len(script.words)
         learned = share + (1 - share) * sampled
         profile, takes = learn_voice(passages, reader, stage(progress, share, learned))

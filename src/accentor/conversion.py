@@ -1,13 +1,12 @@
 """What every converter takes and gives."""
 
 import hashlib
-import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from accentor.arrays import Floats
-from accentor.audio import FORMATS, Recording, read_header, write_audio
+from accentor.audio import FORMATS, Recording, encode_audio, read_header, write_audio
 from accentor.errors import OutputError
 from accentor.files import digest, staged
 from accentor.progress import Progress, silent
@@ -28,8 +27,7 @@ class Conversion:
 
     def encode(self) -> bytes:
         """As a WAV file."""
-        write_audio(file := io.BytesIO(), self.samples, self.rate, SYNTHETIC_TAGS)
-        return file.getvalue()
+        return encode_audio(self.samples, self.rate, ".wav", SYNTHETIC_TAGS)
 
     def save(self, path: Path | str, *, corrected: bool = False, origin: str = "") -> None:
         """Write the audio, in the format that its suffix names, and `<stem>.json` beside it.

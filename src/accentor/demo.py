@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from accentor.audio import write_audio
+from accentor.audio import encode_audio
 from accentor.conversion import SYNTHETIC_TAGS, check_replaceable
-from accentor.errors import OutputError
-from accentor.files import staged
+from accentor.files import write_file
 from accentor.models import ModelStore
 from accentor.options import Accent
 from accentor.speak.phonemes import pronounce
@@ -26,8 +25,4 @@ def write_accented_sentence(path: Path, models: Path | None = None) -> None:
     sounds = voice.encode(" ".join(words) + ".")
     samples = voice.render(sounds, (sounds.frames * _SLOWER).round().astype(int))
     tags = {**SYNTHETIC_TAGS, "title": f"A synthesiser imitating a {FIRST_LANGUAGE} accent"}
-    try:
-        with staged(path) as draft:
-            write_audio(draft, samples, RATE, tags)
-    except OSError as error:
-        raise OutputError(path, f"cannot be written ({error.strerror})") from error
+    write_file(path, encode_audio(samples, RATE, ".wav", tags))

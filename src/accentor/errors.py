@@ -31,6 +31,10 @@ class FileError(AccentorError):
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"
 
+    def detached(self) -> "FileError":
+        """For keeping: a copy with no traceback, which would hold the recording in memory."""
+        return type(self)(self.path, self.cause)
+
 
 class AudioError(FileError):
     """A recording is missing, empty, corrupt or past a limit."""

@@ -4,7 +4,7 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -56,6 +56,15 @@ def write_file(path: Path, content: bytes, *, private: bool = False) -> None:
             file.write(content)
     except OSError as error:
         raise OutputError(path, f"cannot be written ({error.strerror})") from error
+
+
+def write_once(files: Mapping[Path, bytes], kind: str) -> None:
+    """All of the files, or none if one would replace something else: that may hold edits."""
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise OutputError(path, f"another {kind} is there; move it away")
+    for path, content in files.items():
+        write_file(path, content)
 
 
 def digest(path: Path) -> str:

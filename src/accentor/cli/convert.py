@@ -89,7 +89,7 @@ def convert(
                 from accentor.cluster import run_on_cluster
             outcomes = run_on_cluster(plan.jobs, choices, handling, cluster, progress)
         else:
-            workers = count_workers([job.source for job in plan.jobs], jobs)
+            workers = count_workers(len(plan.jobs), jobs)
             converter = choices.load(workers)
             outcomes = run_batch(
                 plan.jobs, converter, workers=workers, progress=progress, **vars(handling)

@@ -7,8 +7,8 @@ from pathlib import Path
 from accentor.corpus.entry import Entry
 from accentor.corpus.manifest import format_manifest
 from accentor.corpus.sentences import sentence_of
-from accentor.errors import OutputError, UsageError
-from accentor.files import write_file
+from accentor.errors import UsageError
+from accentor.files import write_once
 from accentor.options import SplitBy, parse
 
 
@@ -38,8 +38,4 @@ def save_split(train: Sequence[Entry], test: Sequence[Entry], folder: Path) -> N
     """Write train.tsv and test.tsv, but never over another list."""
     parts = {folder / "train.tsv": train, folder / "test.tsv": test}
     files = {path: format_manifest(entries, folder).encode() for path, entries in parts.items()}
-    for path, content in files.items():
-        if path.exists() and path.read_bytes() != content:
-            raise OutputError(path, "another list is there; move it away")
-    for path, content in files.items():
-        write_file(path, content)
+    write_once(files, "list")

@@ -112,7 +112,7 @@ class Meter:
         try:
             return Item(measure(source), {name: measure(out) for name, out in outputs.items()})
         except FileError as error:
-            return type(error)(error.path, error.cause)  # its traceback holds the recording
+            return error.detached()
 
 
 def _load_judges() -> "Judges | None":

@@ -19,6 +19,7 @@ from accentor.models import ModelStore
 from accentor.options import Device
 from accentor.progress import Progress, silent, stage
 from accentor.script import Script
+from accentor.spool import blocks
 
 CONTEXT_FRAMES = 15  # heard on either side of a chunk, so that a word on the seam stays whole
 MIN_FRAMES = 5
@@ -55,9 +56,10 @@ class Listener:
         return findings.script(recording.duration)
 
     def spell(self, recording: Recording, progress: Progress = silent) -> Sound:
-        levels = decibels(frame_power(recording.samples, FRAME_SAMPLES))
-        if len(levels) < MIN_FRAMES:
+        if len(recording.samples) < MIN_FRAMES * FRAME_SAMPLES:
             raise NoSpeechError(recording.name, "too short to hold a word")
+        powers = [frame_power(block, FRAME_SAMPLES) for block in blocks(recording.samples)]
+        levels = decibels(np.concatenate(powers))
         log_probs = np.full((len(levels), len(LETTERS)), -20, np.float32)
         log_probs[:, BLANK] = 0
         sound = Sound(recording.samples, log_probs, levels)

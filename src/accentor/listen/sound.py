@@ -9,6 +9,7 @@ from accentor.arrays import Flags, Floats
 from accentor.dsp.pieces import FRAME_SAMPLES
 from accentor.dsp.pitch import periodicity
 from accentor.listen.letters import WORD_GAP
+from accentor.spool import excerpt
 from accentor.units import RATE
 
 MIN_PERIODICITY = 0.5
@@ -32,7 +33,7 @@ class Sound:
         return len(self.levels)
 
     def cut(self, first: int, last: int) -> "Sound":
-        samples = self.samples[first * FRAME_SAMPLES : last * FRAME_SAMPLES]
+        samples = excerpt(self.samples, first * FRAME_SAMPLES, last * FRAME_SAMPLES)
         return Sound(samples, self.log_probs[first:last], self.levels[first:last])
 
     @cached_property

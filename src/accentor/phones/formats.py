@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 
 from praatio import textgrid
 
-from accentor.errors import OutputError
-from accentor.files import write_file
+from accentor.files import write_once
 from accentor.phones.recognition import Span, Transcription
 
 
@@ -22,11 +21,7 @@ def save_alignment(found: Transcription, stem: Path) -> None:
         grid.save(str(draft := Path(folder, "grid")), "long_textgrid", includeBlankSpaces=True)
         files = {".TextGrid": draft.read_bytes(), ".ctm": as_ctm(stem.name, found.spoken).encode()}
     paths = {stem.with_name(stem.name + suffix): content for suffix, content in files.items()}
-    for path, content in paths.items():
-        if path.exists() and path.read_bytes() != content:
-            raise OutputError(path, "another alignment is there; move it away")
-    for path, content in paths.items():
-        write_file(path, content)
+    write_once(paths, "alignment")
 
 
 def as_ctm(name: str, spans: Sequence[Span]) -> str:

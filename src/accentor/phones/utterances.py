@@ -50,7 +50,7 @@ def load_utterances(
             words = spell_entry(entry, spell) if spell else []
             return words, _cepstra(entry, words)
         except FileError as error:
-            return type(error)(error.path, error.cause)  # its traceback holds the recording
+            return error.detached()
 
     for entry, result in zip(entries, each_in_parallel(read, entries, progress), strict=True):
         if isinstance(result, FileError):

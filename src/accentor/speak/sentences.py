@@ -1,6 +1,6 @@
 """Says a script a sentence at a time, with any voice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +10,14 @@ from accentor.dsp.level import fade
 from accentor.options import Timing
 from accentor.progress import Progress
 from accentor.script import Script, Word, ending
+from accentor.speak.timing import EDGE
+from accentor.spool import collect
 from accentor.units import Hertz, Seconds
 
 MAX_SENTENCE_SECONDS: Seconds = 12.0  # the Piper voices were trained on about 10 s at most
 MAX_SENTENCE_WORDS = 40
 SENTENCE_GAP: Seconds = 0.25
+MAX_OVERHANG = 1  # seconds of one sentence under the next
 FADES_PER_SECOND = 100
 SPEECH_RMS = 0.08
 MAX_PEAK = 0.95
@@ -40,31 +43,49 @@ def assemble(
     ready: Ready | None = None,
 ) -> Floats:
     """Samples at `rate`. With kept timing, they are as long as the source."""
-    edge = rate // FADES_PER_SECOND
+    said = list(sentences(script.words))
+
+    def spoken() -> Iterator[Spoken]:
+        for sentence in said:
+            yield say(sentence)
+            progress(sentence[-1].end / script.duration)
+
+    def announced(stretch: Floats) -> Floats:
+        if ready and len(stretch):
+            ready(stretch, rate)
+        return stretch
+
     if timing is Timing.NATIVE:
         gap = round(SENTENCE_GAP * rate)
-        joined = bytearray()  # grows in place, where joining a list would double the memory
-        for sentence in sentences(script.words):
-            part = np.pad(fade(_level(say(sentence).samples), edge), (0, gap)).astype(np.float32)
-            joined += part.tobytes()
-            if ready:
-                ready(part, rate)
-            progress(sentence[-1].end / script.duration)
-        return np.frombuffer(joined, np.float32) if joined else np.zeros(gap, np.float32)
+        stretches = (np.pad(_fade(_level(each.samples), rate), (0, gap)) for each in spoken())
+        return collect(map(announced, stretches)) if said else np.zeros(gap, np.float32)
+    length = round(script.duration * rate)
+    if not said:
+        return np.zeros(length, np.float32)
+    return collect(map(announced, _in_place(said, spoken(), length, rate)))
 
-    output, given = np.zeros(round(script.duration * rate), np.float32), 0
-    for sentence in sentences(script.words):
-        spoken = say(sentence)
-        cuts, times = zip(*spoken.pieces, strict=True)
-        for time, piece in zip(times, np.split(_level(spoken.samples), cuts[1:]), strict=True):
-            start = round(time * rate)
-            piece = fade(piece[max(-start, 0) : len(output) - start], edge)
-            output[max(start, 0) :][: len(piece)] += piece
-        if ready and (end := round(sentence[-1].end * rate)) > given:
-            ready(output[given:end], rate)
-            given = end
-        progress(sentence[-1].end / script.duration)
-    return output
+
+def _in_place(
+    said: Sequence[Sentence], spoken: Iterable[Spoken], length: int, rate: Hertz
+) -> Iterator[Floats]:
+    """For each sentence, the output up to where the next may begin."""
+    ends = [*(round((sentence[0].start - EDGE) * rate) for sentence in said[1:]), length]
+    given, overhang = 0, np.zeros(0, np.float32)
+    for each, end in zip(spoken, ends, strict=True):
+        end = min(max(end, given), length)
+        stretch = np.zeros(min(end + MAX_OVERHANG * rate, length) - given, np.float32)
+        stretch[: len(overhang)] = overhang
+        cuts, times = zip(*each.pieces, strict=True)
+        for time, piece in zip(times, np.split(_level(each.samples), cuts[1:]), strict=True):
+            start = round(time * rate) - given
+            piece = _fade(piece[max(-start, 0) : max(len(stretch) - start, 0)], rate)
+            stretch[max(start, 0) :][: len(piece)] += piece
+        yield stretch[: end - given]
+        given, overhang = end, stretch[end - given :]
+
+
+def _fade(piece: Floats, rate: Hertz) -> Floats:
+    return fade(piece, rate // FADES_PER_SECOND)
 
 
 def sentences(words: Sequence[Word]) -> Iterator[Sentence]:

@@ -106,7 +106,7 @@ def add_candidates(
             failures.append(StudyError(entry.path, "the study has another recording of this name"))
     if not waiting:
         return failures
-    workers = count_workers([entry.path for entry in waiting])
+    workers = count_workers(len(waiting))
     listener = Listener(config.recognizer, models, Device.AUTO, workers)
     masker, finder = Masker(store, models, workers), NameFinder(store.names)
 
@@ -120,7 +120,7 @@ def add_candidates(
             heard = listener.listen(recording, progress=stage(advance, 0, 0.8))
         except FileError as error:
             store.put_item(replace(item, status=Status.FAILED, note=error.cause))
-            return type(error)(error.path, error.cause)
+            return error.detached()
         uncertain = sum(word.uncertain for word in heard.words)
         item = replace(item, words=len(heard.words), uncertain_words=uncertain)
         script, original = finder.blank_names(heard), ""

@@ -21,9 +21,8 @@ def mean_against(means: "pd.Series[float]", chance: float = 0) -> tuple[Estimate
         return Estimate(mean), math.nan
     if means.std() < _NO_SPREAD:  # t is infinite where all agree; the sign test is not
         differs = abs(mean - chance) > _NO_SPREAD
-        return Estimate(mean), float(
-            stats.binomtest(len(means), len(means)).pvalue
-        ) if differs else 1
+        p = float(stats.binomtest(len(means), len(means)).pvalue)
+        return Estimate(mean), p if differs else 1
     test = stats.ttest_1samp(means, chance)
     return Estimate(mean, *map(float, test.confidence_interval())), float(test.pvalue)
 

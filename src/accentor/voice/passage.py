@@ -13,6 +13,7 @@ from accentor.dsp.warping import squared_distances, warp_path
 from accentor.speak import kokoro
 from accentor.speak.reading import USUAL_PITCH, Reading
 from accentor.speak.sentences import Sentence
+from accentor.spool import excerpt
 from accentor.units import RATE, Seconds
 
 HOP = RATE * kokoro.STEP_SAMPLES // kokoro.RATE
@@ -52,7 +53,7 @@ class Match:
 
 def measure(recording: Recording, words: Sentence) -> Passage:
     first = max(round((words[0].start - CONTEXT) * RATE), 0)
-    samples = recording.samples[first : round((words[-1].end + CONTEXT) * RATE)]
+    samples = excerpt(recording.samples, first, round((words[-1].end + CONTEXT) * RATE))
     samples = samples / (np.abs(samples).max() + 1e-20)
     pitch = track_pitch(samples, RATE, HOP)
     spectra = envelope(samples, RATE, HOP, fill_unvoiced(pitch, USUAL_PITCH))
