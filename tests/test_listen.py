@@ -16,6 +16,7 @@ from accentor.dsp.pieces import MAX_CHUNK, chunks
 from accentor.dsp.runs import runs
 from accentor.errors import NoSpeechError, TextError
 from accentor.listen.tokens import tokenise
+from accentor.listen.whisper import Guess, Whisper
 from accentor.units import RATE
 
 STATION = "We were waiting for the bus near the station."
@@ -130,6 +131,18 @@ def test_nothing_is_lost_or_doubled_at_a_seam_in_speech_with_no_pauses(converter
     script = converter.listen(recording(samples))
     assert words_of(script) == said
     assert max(after.start - word.end for word, after in pairwise(script.words)) < 0.15
+
+
+@pytest.mark.parametrize("kept", [slice(0, 15), slice(15, None), slice(7, 8)])
+def test_a_clause_that_whisper_skips_is_heard_again(converter, monkeypatch, kept):
+    said, transcribe = " ".join(LINES[:3]), Whisper.transcribe
+
+    def skip_once(*_):
+        monkeypatch.setattr(Whisper, "transcribe", transcribe)
+        return [Guess(" ".join(said.split()[kept]), -1)]
+
+    monkeypatch.setattr(Whisper, "transcribe", skip_once)
+    assert words_of(converter.listen(recording(*(spoken(f"{x}.") for x in LINES[:3])))) == said
 
 
 def test_a_given_text_is_spoken_as_given(converter):

@@ -19,19 +19,15 @@ MAX_UTTERANCE = 800  # frames; Whisper's runners-up cover a longer one too thinl
 INVENTED = 0.65  # the `strangeness` of words that Whisper made up or translated
 MIN_LETTERED_SHARE = 0.15  # of loud frames; speech has about 0.4, and music and noise hardly any
 FILLER_RISK = 0.1
+RETRIES = 2
+MAX_EXTRA_LETTERS = 8  # heard within one word, beyond its own
 
 
 def take_dictation(sound: Sound, whisper: Whisper, progress: Progress) -> Findings:
     findings = Findings()
     for first, last in utterances(sound, MAX_UTTERANCE):
         utterance = sound.cut(first, last)
-        words = _hear(utterance, whisper)
-        # Whisper sometimes skips a clause, and hears it when given nothing else.
-        for span in list(missed(utterance, [word.span for word in words])):
-            part = utterance.cut(*span)
-            again = _hear(part, whisper) or _sound_out(part)
-            words += [replace(word, span=shift(word.span, span[0])) for word in again]
-        words.sort(key=lambda word: word.span)
+        words = _fill_gaps(utterance, _hear(utterance, whisper), whisper, RETRIES)
         findings.add(utterance, first, _with_fillers(utterance, words) if words else [])
         progress(last / len(sound))
     return findings
@@ -59,7 +55,25 @@ def _hear(sound: Sound, whisper: Whisper) -> list[Heard]:
         return []
     risks = confidence.risks(confidence.evidence(sound, transcript, verdict, whisper.is_word))
     texts = punctuated(verdict, transcript.tokens)
-    return [Heard(*word) for word in zip(texts, verdict.spans, risks.tolist(), strict=True)]
+    words = [Heard(*word) for word in zip(texts, verdict.spans, risks.tolist(), strict=True)]
+    return [word for word in words if not _is_smeared(sound, word)]
+
+
+def _is_smeared(sound: Sound, word: Heard) -> bool:
+    """Beside a clause that Whisper skipped, a word picks its letters from there, and hides it."""
+    letters = "".join(spelled_words(sound.log_probs[slice(*word.span)]))
+    return len(letters) > len(word.text) + MAX_EXTRA_LETTERS
+
+
+def _fill_gaps(sound: Sound, words: list[Heard], whisper: Whisper, tries: int) -> list[Heard]:
+    """Whisper sometimes skips a clause, and hears it when given nothing else."""
+    found = []
+    for span in missed(sound, [word.span for word in words]):
+        part = sound.cut(*span)
+        again = _hear(part, whisper) if tries else []
+        again = _fill_gaps(part, again, whisper, tries - 1) if again else _sound_out(part)
+        found += [replace(word, span=shift(word.span, span[0])) for word in again]
+    return sorted(words + found, key=lambda word: word.span)
 
 
 def _sound_out(sound: Sound) -> list[Heard]:
