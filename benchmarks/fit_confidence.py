@@ -13,6 +13,7 @@ from rich.progress import track
 from scoring import misheard, read_rows
 
 from accentor import Device, read_recording
+from accentor.cores import Lanes
 from accentor.listen.confidence import evidence
 from accentor.listen.dictation import cross_check
 from accentor.listen.letters import spelled_words
@@ -48,7 +49,7 @@ def main():
     ]
     random.Random(0).shuffle(rows)
 
-    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU)
+    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU, Lanes())
     features, labels = [], []
     for row in track(rows[:RECORDINGS], "Listening"):
         sound = listener.spell(read_recording(row["path"]))

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import accentor
+from accentor.cores import Lanes
 from accentor.corpus.entry import Segment
 from accentor.corpus.manifest import format_manifest
 from accentor.corpus.sentences import Readings
@@ -41,7 +42,7 @@ def lists(speech, learner, teacher):
 
 def synthetic_teacher(entries, folder):
     """Accentor's British voice, for want of British recordings."""
-    speaker = AnonymousSpeaker(accentor.Accent.GB, accentor.Timing.NATIVE, ModelStore(), threads=2)
+    speaker = AnonymousSpeaker(accentor.Accent.GB, accentor.Timing.NATIVE, ModelStore(), Lanes())
     for number, entry in enumerate(entries):
         words = tuple(accentor.Word(word, 0, 0) for word in entry.text.split())
         script, path = accentor.Script(words, 1), folder / f"{number}.wav"

@@ -14,6 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from rich.progress import track
 
 from accentor import Device, Recording, read_corpus
+from accentor.cores import Lanes
 from accentor.listen.dictation import MAX_UTTERANCE
 from accentor.listen.letters import FRAME_SECONDS
 from accentor.listen.listener import Listener
@@ -27,7 +28,7 @@ SECONDS = 360
 
 
 def main():
-    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU)
+    listener = Listener(DEFAULT_RECOGNIZER, ModelStore(), Device.CPU, Lanes())
     said, parts = [], []
     for entry in track(read_corpus(sys.argv[1])[::7], "Cutting out the pauses"):
         recording = entry.read()

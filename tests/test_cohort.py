@@ -6,13 +6,17 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 from distributed import LocalCluster
 from processes import ACCENTOR, run
-from sounds import spoken, write
+from sounds import STORY, recording, spoken, write
+
+from accentor.cores import Lanes, spread
 
 TEXTS = ["Good morning.", "Thank you very much.", "See you tomorrow.", "It is raining."] * 2
 CONVERT = ["convert", "in", "-o", "out", "--voice", "anonymous", "--use-text"]
@@ -51,6 +55,29 @@ def test_only_what_is_unfinished_or_changed_is_done_again(tmp_path):
     assert redone() == list("0124")
     assert redone() == []
     assert redone("--timing", "native") == list("01234")
+
+
+def test_lanes_keep_the_order_and_their_number_among_many_callers():
+    lanes, running, seen = Lanes(2), [], []
+
+    def work(item):
+        running.append(item)
+        seen.append(len(running))
+        time.sleep(0.001 * (item % 3))
+        running.pop()
+        return -item
+
+    results = spread(lambda count: list(lanes.map(work, range(count))), [20, 0, 30, 1])
+    assert results == [[-item for item in range(count)] for count in (20, 0, 30, 1)]
+    assert max(seen) == 2
+
+
+@pytest.mark.parametrize("voice", ["anonymous", "keep"])
+def test_two_jobs_make_of_one_recording_what_one_does(converter_for, voice):
+    source = recording(spoken(STORY))
+    one, two = (converter_for(voice, jobs=jobs, cores=jobs).convert(source) for jobs in (1, 2))
+    assert one.script == two.script
+    assert np.array_equal(one.samples, two.samples)
 
 
 def test_a_full_disk_leaves_nothing_half_written(tmp_path):

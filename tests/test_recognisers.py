@@ -9,6 +9,7 @@ from sounds import STORY, noise, spoken
 from torch.nn import functional
 
 from accentor import Device
+from accentor.cores import Lanes
 from accentor.corpus.sentences import plain_words
 from accentor.errors import ModelError
 from accentor.listen import letters
@@ -59,7 +60,7 @@ def test_both_engines_of_whisper_agree(monkeypatch):
     monkeypatch.setattr(cuda, "has_gpu", lambda: True)
     monkeypatch.setattr(cuda, "CudaWhisper", lambda *given: engine(*given, "cpu"))
     ours, theirs = (
-        Whisper("openai/whisper-tiny", ModelStore(), d) for d in (Device.CPU, Device.CUDA)
+        Whisper("openai/whisper-tiny", ModelStore(), d, Lanes()) for d in (Device.CPU, Device.CUDA)
     )
     for sentence in SENTENCES:
         wanted = theirs.transcribe(spoken(sentence), [])[0]
@@ -73,4 +74,4 @@ def test_both_engines_of_whisper_agree(monkeypatch):
 def test_insisting_on_a_missing_gpu_is_an_error(monkeypatch):
     monkeypatch.setattr(cuda, "has_gpu", lambda: False)
     with pytest.raises(ModelError, match="CUDA cannot be used"):
-        Whisper("openai/whisper-tiny", ModelStore(), Device.CUDA)
+        Whisper("openai/whisper-tiny", ModelStore(), Device.CUDA, Lanes())

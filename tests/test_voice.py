@@ -17,6 +17,7 @@ from sounds import (
 )
 
 from accentor import Accent, Script, Timing, Word, read_recording
+from accentor.cores import Lanes
 from accentor.dsp.envelope import BANDS, CEPSTRUM, envelope
 from accentor.dsp.pitch import fill_unvoiced, track_pitch
 from accentor.errors import UsageError
@@ -37,7 +38,7 @@ MANNER = Manner(pitch=140, spread=0.5, pace=1)
 
 @pytest.fixture(scope="module")
 def reader():
-    return Reader(kokoro.Kokoro(ModelStore(), threads=2), Accent.US, Timing.NATIVE)
+    return Reader(kokoro.Kokoro(ModelStore(), threads=2), Accent.US, Timing.NATIVE, Lanes())
 
 
 @pytest.fixture

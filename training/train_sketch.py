@@ -15,7 +15,7 @@ import torch
 from safetensors.numpy import load_file, save_file
 
 from accentor.cli.report import progress_bar
-from accentor.cores import spread
+from accentor.cores import Lanes, spread
 from accentor.corpus import read_manifest
 from accentor.dsp.envelope import BANDS
 from accentor.files import staged
@@ -38,7 +38,9 @@ def make_take(kokoro, texts, seed):
     text, length = texts[random.integers(len(texts))], random.integers(5, 10)
     words = [Word(word, 0, 0) for word in text[random.integers(len(text) - length) :][:length]]
     words[-1] = replace(words[-1], text=words[-1].text + random.choice(list("...?,")))
-    reader = Reader(kokoro, Accent.GB if random.random() < 0.2 else Accent.US, Timing.NATIVE)
+    reader = Reader(
+        kokoro, Accent.GB if random.random() < 0.2 else Accent.US, Timing.NATIVE, Lanes()
+    )
     manner = Manner(
         pitch=np.exp(random.uniform(np.log(85), np.log(300))),
         spread=random.uniform(0.3, 0.8),

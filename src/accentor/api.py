@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from accentor.audio import read_recording
+from accentor.batch import count_jobs
 from accentor.builtin import BuiltinConverter
 from accentor.conversion import Conversion
 from accentor.corpus import Inputs, read_speaker
@@ -25,10 +26,13 @@ def convert(
     channel: int | None = None,
     recognizer: str = DEFAULT_RECOGNIZER,
 ) -> Conversion:
-    """Convert one file. The models stay loaded for the next call with the same options."""
+    """Convert one file. The models stay loaded for the next call like it."""
     chosen = choose_voice(voice)  # a file may have changed since the last call
     kind = chosen if isinstance(chosen, Voice) else Voice.KEEP
-    converter = _converter(voice=kind, accent=accent, timing=timing, recognizer=recognizer)
+    jobs = count_jobs([Path(path)])
+    converter = _converter(
+        voice=kind, accent=accent, timing=timing, recognizer=recognizer, jobs=jobs
+    )
     if isinstance(chosen, Voice):
         return converter.convert(read_recording(path, channel), text)
     return converter.speak(converter.listen(read_recording(path, channel), text), voice=chosen)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from accentor.audio import Header, read_header
 from accentor.conversion import Converter, check_replaceable, seal
 from accentor.cores import all_cores, each_in_parallel
 from accentor.corpus.entry import read_part
@@ -13,8 +14,10 @@ from accentor.plan import Job
 from accentor.progress import Progress, silent
 from accentor.script import Script
 from accentor.sidecar import read_correction, read_script, sidecar_path
+from accentor.units import Seconds
 
-USUAL_WORKERS = 2  # each takes up to 0.6 GB beside the models
+USUAL_JOBS = 2  # more would take the memory past 2 GB
+LONG: Seconds = 60
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,10 @@ class Handling:
     settings: str | None
 
 
-def count_workers(recordings: int, asked: int | None = None) -> int:
-    """How many to convert at once."""
-    return min(asked or USUAL_WORKERS, recordings, all_cores())
+def count_jobs(sources: Sequence[Path], asked: int | None = None) -> int:
+    """How many pieces of sound to work on at once. A short recording alone has too few to share."""
+    is_short = len(sources) == 1 and (read_header(sources[0]) or Header({}, 0)).duration < LONG
+    return 1 if is_short else min(asked or USUAL_JOBS, all_cores())
 
 
 def run_batch(

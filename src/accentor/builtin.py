@@ -7,7 +7,7 @@ from pathlib import Path
 
 from accentor.audio import Recording
 from accentor.conversion import Conversion
-from accentor.cores import usable_cores
+from accentor.cores import Lanes
 from accentor.errors import UsageError
 from accentor.listen.listener import Listener
 from accentor.models import ModelStore
@@ -30,11 +30,12 @@ HURRIED_SPEECH: Seconds = 8.0  # a voice is learned from no more while someone w
 
 
 class BuiltinConverter:
-    """Loads its models once; keep it for many recordings. Up to `jobs` threads may share it.
+    """Loads its models once; keep it for many recordings. Threads may share it.
 
     `voice` is "keep", "anonymous", a voice file or a profile. `recognizer` is a Whisper
     checkpoint, by its Hugging Face name or its folder. `models` is a folder that holds every model
-    under its Hugging Face name, so that nothing is downloaded.
+    under its Hugging Face name, so that nothing is downloaded. `jobs` pieces of sound are worked on
+    at once, and share `cores` or the whole machine.
     """
 
     def __init__(
@@ -47,13 +48,15 @@ class BuiltinConverter:
         models: Path | str | None = None,
         device: Device | str = Device.AUTO,
         jobs: int = 1,
+        cores: int | None = None,
     ) -> None:
-        store, threads = ModelStore.at(models), usable_cores(jobs)
-        self._kokoro = cache(partial(kokoro.Kokoro, store, threads))
-        self._anonymous = cache(partial(AnonymousSpeaker, store=store, threads=threads))
+        store, lanes = ModelStore.at(models), Lanes(jobs, cores)
+        self._lanes = lanes
+        self._kokoro = cache(partial(kokoro.Kokoro, store, lanes.threads))
+        self._anonymous = cache(partial(AnonymousSpeaker, store=store, lanes=lanes))
         device = parse(Device, device)
         self._choose(voice, accent, timing)
-        self._listener = Listener(recognizer, store, device, jobs)
+        self._listener = Listener(recognizer, store, device, lanes)
 
     def with_voice(
         self,
@@ -77,7 +80,9 @@ class BuiltinConverter:
         anonymous = chosen is Voice.ANONYMOUS
         timing = parse(Timing, timing or (Timing.KEEP if anonymous else Timing.NATIVE))
         self._speaker = (
-            self._anonymous(accent, timing) if anonymous else Reader(self._kokoro(), accent, timing)
+            self._anonymous(accent, timing)
+            if anonymous
+            else Reader(self._kokoro(), accent, timing, self._lanes)
         )
 
     def convert(

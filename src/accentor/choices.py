@@ -19,16 +19,16 @@ class Choices:
     device: Device = Device.AUTO
     models: Path | None = None
 
-    def load(self, jobs: int) -> Converter:
+    def load(self, jobs: int, cores: int | None = None) -> Converter:
         """Each kind is slow to import, and only one is needed."""
         if self.trained:
             from accentor.trained import load_converter
 
-            return load_converter(*self.trained, models=self.models, jobs=jobs)
+            return load_converter(*self.trained, models=self.models, jobs=jobs, cores=cores)
         from accentor.builtin import BuiltinConverter
 
         options = {name: value for name, value in vars(self).items() if name != "trained"}
-        return BuiltinConverter(**options, jobs=jobs)
+        return BuiltinConverter(**options, jobs=jobs, cores=cores)
 
     @property
     def fingerprint(self) -> str:

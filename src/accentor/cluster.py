@@ -11,7 +11,6 @@ from distributed import Client, KilledWorker, as_completed, get_worker
 from accentor.batch import Handling, Outcome, run_job, tidy_up, without_clashes
 from accentor.choices import Choices
 from accentor.conversion import Converter
-from accentor.cores import all_cores
 from accentor.errors import AudioError, ClusterError
 from accentor.plan import Job
 from accentor.progress import Progress, silent
@@ -64,8 +63,6 @@ def _work(job: Job, choices: Choices, handling: Handling) -> Outcome | None:
 
 @lru_cache(maxsize=1)
 def _converter(choices: Choices, _settings: str | None) -> Converter:
-    """`_settings` change with a voice or model file's content, so that it is loaded again.
-
-    Each job gets one core, since other workers may share the machine.
-    """
-    return choices.load(max(get_worker().state.nthreads, all_cores()))
+    """`_settings` change with a voice or model file's content, so that it is loaded again."""
+    threads = get_worker().state.nthreads  # no more: other workers may share the machine
+    return choices.load(threads, cores=threads)

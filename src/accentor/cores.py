@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -20,9 +21,32 @@ def all_cores() -> int:
     return cores or 1
 
 
-def usable_cores(jobs: int = 1) -> int:
-    """For each of so many jobs that run at once."""
-    return min(max(all_cores() // jobs, 1), MAX_THREADS)
+def usable_cores(jobs: int = 1, cores: int | None = None) -> int:
+    """For each of so many jobs that share `cores`, or the whole machine."""
+    return min(max((cores or all_cores()) // jobs, 1), MAX_THREADS)
+
+
+class Lanes:
+    """Runs `jobs` pieces of work at once, of however many recordings.
+
+    Two pieces on a core each are done sooner than on two cores in turn, but one alone is slower.
+    """
+
+    def __init__(self, jobs: int = 1, cores: int | None = None) -> None:
+        self.jobs, self.threads = jobs, usable_cores(jobs, cores)
+        self._pool = ThreadPoolExecutor(jobs)
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """In order. It starts few items ahead, so that it stops soon when nobody waits."""
+        if self.jobs == 1:
+            yield from map(work, items)
+            return
+        started = deque[Future[Result]]()
+        for item in items:
+            started.append(self._pool.submit(work, item))
+            if len(started) > 2 * self.jobs:
+                yield started.popleft().result()
+        yield from (future.result() for future in started)
 
 
 @contextmanager

@@ -31,7 +31,8 @@ def collect(parts: Iterable[Floats]) -> Floats:
         if (size := file.tell()) > MAX_HELD_BYTES:
             return np.ndarray(size // 4, np.float32, _Spool(file.fileno(), size))
         file.seek(0)
-        return np.frombuffer(bytearray(file.read()), np.float32)
+        file.readinto(held := bytearray(size))
+        return np.frombuffer(held, np.float32)
 
 
 def excerpt(samples: Floats, start: int, end: int) -> Floats:

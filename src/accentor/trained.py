@@ -6,6 +6,7 @@ from pathlib import Path
 
 from accentor.audio import Recording
 from accentor.conversion import Conversion, Converter
+from accentor.cores import usable_cores
 from accentor.errors import TrainedModelError, needs_extra
 from accentor.gmm import model as gmm
 from accentor.gmm.converter import GmmConverter
@@ -16,22 +17,22 @@ from accentor.vtn import format as vtn
 
 
 def load_converter(
-    *paths: Path | str, models: Path | str | None = None, jobs: int = 1
+    *paths: Path | str, models: Path | str | None = None, jobs: int = 1, cores: int | None = None
 ) -> Converter:
     """Of several files, each converts the output of the one before."""
-    return _Chain([_load(Path(path), ModelStore.at(models), jobs) for path in paths])
+    return _Chain([_load(Path(path), ModelStore.at(models), jobs, cores) for path in paths])
 
 
-def _load(path: Path, store: ModelStore, jobs: int) -> Converter:
+def _load(path: Path, store: ModelStore, jobs: int, cores: int | None) -> Converter:
     if format_of(path) == gmm.FORMAT.name:
-        return GmmConverter(gmm.load_gmm(path))
+        return GmmConverter(gmm.load_gmm(path), cores)
     if format_of(path) != vtn.FORMAT.name:
         cause = "not a whole converter, as `accentor train` makes them"
         raise TrainedModelError(path, cause if path.exists() else "there is no such file")
     with needs_extra("train"):
         from accentor.vtn.converter import VtnConverter
         from accentor.vtn.model import load_network
-    return VtnConverter(load_network(path), store, jobs)
+    return VtnConverter(load_network(path), store, usable_cores(jobs, cores))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def convert(
         Option(metavar="FILE", help="A converter that you trained. Several run in turn."),
     ] = None,
     jobs: Annotated[
-        int | None, Option(min=1, metavar="N", help="Recordings at once, up to one for each core.")
+        int | None, Option(min=1, metavar="N", help="Work on N at once, up to one for each core.")
     ] = None,
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
@@ -64,7 +64,7 @@ def convert(
     models: Models = None,
 ) -> None:
     """Say recordings again in a native accent, word for word."""
-    from accentor.batch import Handling, count_workers, run_batch
+    from accentor.batch import Handling, count_jobs, run_batch
     from accentor.choices import Choices
     from accentor.plan import plan_batch, refuse_unmasking
 
@@ -89,7 +89,9 @@ def convert(
                 from accentor.cluster import run_on_cluster
             outcomes = run_on_cluster(plan.jobs, choices, handling, cluster, progress)
         else:
-            workers = count_workers(len(plan.jobs), jobs)
+            workers = count_jobs([job.source for job in plan.jobs], jobs)
+            if model:  # a network takes a recording's pieces in turn
+                workers = min(workers, len(plan.jobs))
             converter = choices.load(workers)
             outcomes = run_batch(
                 plan.jobs, converter, workers=workers, progress=progress, **vars(handling)

@@ -6,7 +6,7 @@ from scipy.ndimage import gaussian_filter1d
 from accentor.arrays import Floats
 from accentor.audio import Recording
 from accentor.conversion import Conversion
-from accentor.cores import each_in_parallel
+from accentor.cores import Lanes, all_cores
 from accentor.dsp.filtering import filter_frames, frequencies
 from accentor.dsp.pieces import pieces
 from accentor.dsp.psola import reintone
@@ -25,21 +25,24 @@ _TO_SPECTRUM = np.cos(np.outer(np.arange(ORDER + 1), _MELS)).astype(np.float32)
 
 
 class GmmConverter:
-    def __init__(self, model: GmmModel) -> None:
-        self._model = model
+    def __init__(self, model: GmmModel, cores: int | None = None) -> None:
+        self._model, self._lanes = model, Lanes(cores or all_cores())
 
     def convert(
         self, recording: Recording, text: str | None = None, progress: Progress = silent
     ) -> Conversion:
         """It needs no text, and its script has no words."""
-        parts = list(each_in_parallel(self._convert, pieces(recording.samples), progress))
+        sources, parts = pieces(recording.samples), []
+        for part in self._lanes.map(self._convert, sources):
+            parts.append(part)
+            progress(len(parts) / len(sources))
         if not any(spoken for _, spoken in parts):
             raise NoSpeechError(recording.name, "no speech found")
         output = np.concatenate([samples for samples, _ in parts])
         output *= PEAK / max(output.max(), -output.min(), PEAK)
         return Conversion(output, RATE, Script((), recording.duration))
 
-    def _convert(self, samples: Floats, _: Progress) -> tuple[Floats, bool]:
+    def _convert(self, samples: Floats) -> tuple[Floats, bool]:
         frames, loud, level = measure(samples := prepare(samples))
         if not loud.any():
             return samples, False

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from accentor.cores import Lanes
 from accentor.listen import confidence, proposals
 from accentor.listen.heard import Findings, Heard, missed, punctuated, shift
 from accentor.listen.hesitations import filled_pauses
 from accentor.listen.letters import spelled_words
 from accentor.listen.segments import utterances
-from accentor.listen.sound import Sound
+from accentor.listen.sound import Sound, Span
 from accentor.listen.transcript import Transcript
 from accentor.listen.verify import Verdict, choose, strangeness, verify
 from accentor.listen.whisper import Whisper
@@ -23,13 +24,16 @@ RETRIES = 2
 MAX_EXTRA_LETTERS = 8  # heard within one word, beyond its own
 
 
-def take_dictation(sound: Sound, whisper: Whisper, progress: Progress) -> Findings:
-    findings = Findings()
-    for first, last in utterances(sound, MAX_UTTERANCE):
-        utterance = sound.cut(first, last)
+def take_dictation(sound: Sound, whisper: Whisper, lanes: Lanes, progress: Progress) -> Findings:
+    def hear(span: Span) -> tuple[Sound, int, list[Heard]]:
+        utterance = sound.cut(*span)
         words = _fill_gaps(utterance, _hear(utterance, whisper), whisper, RETRIES)
-        findings.add(utterance, first, _with_fillers(utterance, words) if words else [])
-        progress(last / len(sound))
+        return utterance, span[0], _with_fillers(utterance, words) if words else []
+
+    findings = Findings()
+    for utterance, first, words in lanes.map(hear, utterances(sound, MAX_UTTERANCE)):
+        findings.add(utterance, first, words)
+        progress((first + len(utterance)) / len(sound))
     return findings
 
 

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from accentor.audio import Recording
-from accentor.cores import usable_cores
+from accentor.cores import Lanes
 from accentor.dsp.level import decibels, frame_power
 from accentor.dsp.pieces import FRAME_SAMPLES, chunks
 from accentor.errors import NoSpeechError
 from accentor.listen.dictation import take_dictation
 from accentor.listen.given_text import align_text
 from accentor.listen.letters import BLANK, LETTERS, Speller
-from accentor.listen.sound import Sound
+from accentor.listen.sound import Sound, Span
 from accentor.listen.whisper import Whisper
 from accentor.models import ModelStore
 from accentor.options import Device
@@ -27,11 +27,11 @@ SILENT_DECIBELS = -100.0  # under the last bit of 16
 
 
 class Listener:
-    """Safe to share between `jobs` threads, which also share the cores."""
+    """Threads may share it."""
 
-    def __init__(self, recognizer: str, store: ModelStore, device: Device, jobs: int = 1) -> None:
-        self._speller = Speller(store, usable_cores(jobs), exact=False)
-        self._load_whisper = partial(Whisper, recognizer, store, device, jobs)
+    def __init__(self, recognizer: str, store: ModelStore, device: Device, lanes: Lanes) -> None:
+        self._speller, self._lanes = Speller(store, lanes.threads, exact=False), lanes
+        self._load_whisper = partial(Whisper, recognizer, store, device, lanes)
         self._whisper: Whisper | None = None
         self._loading = threading.Lock()
 
@@ -47,7 +47,7 @@ class Listener:
     ) -> Script:
         if text is None:
             sound = self.spell(recording, stage(progress, 0, 0.3))
-            findings = take_dictation(sound, self.whisper, stage(progress, 0.3, 1))
+            findings = take_dictation(sound, self.whisper, self._lanes, stage(progress, 0.3, 1))
         else:
             findings = align_text(self.spell(recording, progress), text, recording.name)
         if not findings.words:
@@ -63,10 +63,15 @@ class Listener:
         log_probs = np.full((len(levels), len(LETTERS)), -20, np.float32)
         log_probs[:, BLANK] = 0
         sound = Sound(recording.samples, log_probs, levels)
-        for first, last in chunks(levels):
+
+        def fill(span: Span) -> int:
+            first, last = span
             if levels[first:last].max() > SILENT_DECIBELS:
                 start = max(first - CONTEXT_FRAMES, 0)
                 heard = self._speller.log_probs(sound.cut(start, last + CONTEXT_FRAMES).samples)
                 log_probs[first:last] = heard[first - start : last - start]
-            progress(last / len(levels))
+            return last
+
+        for done in self._lanes.map(fill, chunks(levels)):
+            progress(done / len(levels))
         return sound

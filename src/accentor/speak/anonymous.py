@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from accentor.arrays import Floats
+from accentor.cores import Lanes
 from accentor.models import ModelStore
 from accentor.options import Accent, Timing
 from accentor.progress import Progress, silent
@@ -19,14 +20,14 @@ VOICES = {Accent.US: "en_US-bryce-medium", Accent.GB: "en_GB-cori-high"}
 
 
 class AnonymousSpeaker:
-    def __init__(self, accent: Accent, timing: Timing, store: ModelStore, threads: int) -> None:
-        self._piper = Piper(VOICES[accent], store, threads)
-        self._accent, self._timing = accent, timing
+    def __init__(self, accent: Accent, timing: Timing, store: ModelStore, lanes: Lanes) -> None:
+        self._piper = Piper(VOICES[accent], store, lanes.threads)
+        self._accent, self._timing, self._lanes = accent, timing, lanes
 
     def speak(
         self, script: Script, progress: Progress = silent, ready: Ready | None = None
     ) -> Floats:
-        return assemble(script, self._timing, self._say, RATE, progress, ready)
+        return assemble(script, self._timing, self._say, RATE, self._lanes, progress, ready)
 
     def _say(self, words: Sentence) -> Spoken:
         marks = written_marks(words) if self._timing is Timing.NATIVE else pause_marks(words)

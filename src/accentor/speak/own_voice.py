@@ -33,4 +33,4 @@ def speak_as(
             return Spoken(samples, [(p.first_frame * FRAME_SAMPLES, p.time) for p in pieces])
         return Spoken(np.pad(samples, (OPENING_SAMPLES, 0)))
 
-    return assemble(script, reader.timing, say, RATE, progress, ready)
+    return assemble(script, reader.timing, say, RATE, reader.lanes, progress, ready)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from accentor.arrays import Floats, Integers
+from accentor.cores import Lanes
 from accentor.dsp.envelope import envelope
 from accentor.dsp.pitch import fill_unvoiced
 from accentor.options import Accent, Timing
@@ -85,6 +86,7 @@ class Reader:
     kokoro: Kokoro
     accent: Accent
     timing: Timing
+    lanes: Lanes
 
     def phrase(self, words: Sentence) -> Phrase:
         marks = written_marks(words) if self.timing is Timing.NATIVE else pause_marks(words)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from accentor.arrays import Floats
+from accentor.cores import Lanes
 from accentor.dsp.level import fade
 from accentor.options import Timing
 from accentor.progress import Progress
@@ -39,6 +40,7 @@ def assemble(
     timing: Timing,
     say: Callable[[Sentence], Spoken],
     rate: Hertz,
+    lanes: Lanes,
     progress: Progress,
     ready: Ready | None = None,
 ) -> Floats:
@@ -46,8 +48,8 @@ def assemble(
     said = list(sentences(script.words))
 
     def spoken() -> Iterator[Spoken]:
-        for sentence in said:
-            yield say(sentence)
+        for sentence, sound in zip(said, lanes.map(say, said), strict=True):
+            yield sound
             progress(sentence[-1].end / script.duration)
 
     def announced(stretch: Floats) -> Floats:

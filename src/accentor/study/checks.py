@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from num2words import num2words
 
+from accentor.cores import Lanes
 from accentor.models import ModelStore
 from accentor.options import Accent, Timing
 from accentor.script import Script, Word
@@ -20,7 +21,7 @@ from accentor.study.scales import CHOICES
 def make_checks(design: Design, players: int, clips: Path, models: ModelStore) -> Iterator[Item]:
     if not design.checks:
         return
-    speaker = AnonymousSpeaker(Accent.US, Timing.NATIVE, models, threads=2)
+    speaker = AnonymousSpeaker(Accent.US, Timing.NATIVE, models, Lanes())
     # Different answers, so that always giving one fails.
     points = np.arange(design.scales[0].low, design.scales[0].high + 1)
     for answer in np.resize(np.random.default_rng(design.seed).permutation(points), design.checks):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from accentor.batch import count_workers
-from accentor.cores import each_in_parallel, usable_cores
+from accentor.batch import count_jobs
+from accentor.cores import Lanes, each_in_parallel
 from accentor.corpus import Entry
 from accentor.errors import FileError, StudyError
 from accentor.files import digest
@@ -35,13 +35,13 @@ TONE_HERTZ, TONE_LEVEL = 330, 0.04
 class Masker:
     """Says an exam's scripts for its raters."""
 
-    def __init__(self, store: Store, models: ModelStore, jobs: int = 1) -> None:
-        self._store, self._models, self._threads = store, models, usable_cores(jobs)
+    def __init__(self, store: Store, models: ModelStore, lanes: Lanes | None = None) -> None:
+        self._store, self._models, self._lanes = store, models, lanes or Lanes()
         self._releasing = threading.Lock()
 
     @cached_property
     def _speaker(self) -> AnonymousSpeaker:
-        return AnonymousSpeaker(self._store.design.accent, Timing.KEEP, self._models, self._threads)
+        return AnonymousSpeaker(self._store.design.accent, Timing.KEEP, self._models, self._lanes)
 
     def say(self, script: Script, progress: Progress = silent) -> str:
         """The new clip's name. A blanked word becomes a soft tone: silence would be a pause."""
@@ -106,9 +106,9 @@ def add_candidates(
             failures.append(StudyError(entry.path, "the study has another recording of this name"))
     if not waiting:
         return failures
-    workers = count_workers(len(waiting))
-    listener = Listener(config.recognizer, models, Device.AUTO, workers)
-    masker, finder = Masker(store, models, workers), NameFinder(store.names)
+    lanes = Lanes(count_jobs([entry.path for entry in waiting]))
+    listener = Listener(config.recognizer, models, Device.AUTO, lanes)
+    masker, finder = Masker(store, models, lanes), NameFinder(store.names)
 
     def add(entry: Entry, advance: Progress) -> FileError | None:
         name = _name(entry, config)
@@ -136,7 +136,7 @@ def add_candidates(
             store.put_script(code, script, original)
         return None
 
-    return [*failures, *filter(None, each_in_parallel(add, waiting, progress, workers))]
+    return [*failures, *filter(None, each_in_parallel(add, waiting, progress, lanes.jobs))]
 
 
 def _name(entry: Entry, config: Config) -> str:

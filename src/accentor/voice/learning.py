@@ -35,12 +35,12 @@ def learn_voice(
     passages: Sequence[Passage], reader: Reader, progress: Progress = silent
 ) -> tuple[VoiceProfile, dict[Sentence, Take]]:
     """The profile, and the takes that were made for it, which saying the same words can reuse."""
-    phrases = [reader.phrase(passage.words) for passage in passages]
+    phrases = list(reader.lanes.map(reader.phrase, (passage.words for passage in passages)))
     manner = _manner(passages, phrases)
     readings = [reader.read(phrase, manner) for phrase in phrases]
     timbre, takes = fit_timbre(passages, readings), []
-    for reading in readings:
-        takes.append(reader.voice(reading, timbre))
+    for take in reader.lanes.map(lambda reading: reader.voice(reading, timbre), readings):
+        takes.append(take)
         progress(len(takes) / len(readings))
     profile = VoiceProfile(manner, timbre, fit_colour(passages, takes))
     return profile, {take.reading.phrase.words: take for take in takes}

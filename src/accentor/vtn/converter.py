@@ -5,7 +5,6 @@ import torch
 
 from accentor.audio import Recording
 from accentor.conversion import Conversion
-from accentor.cores import usable_cores
 from accentor.dsp.level import frame_power
 from accentor.dsp.pieces import pieces
 from accentor.dsp.pitch import track_pitch
@@ -24,10 +23,10 @@ ROOM_POWER = 1e-3  # of the loud frames'
 
 
 class VtnConverter:
-    def __init__(self, network: Network, store: ModelStore, jobs: int = 1) -> None:
+    def __init__(self, network: Network, store: ModelStore, threads: int = 1) -> None:
         torch.set_num_threads(1)  # a step's products are too small to share
         self._network, self._describe = network.eval(), speaker_describer(network.size)
-        self._ear = Ear(network.size, store, usable_cores(jobs))
+        self._ear = Ear(network.size, store, threads)
 
     def convert(
         self, recording: Recording, text: str | None = None, progress: Progress = silent

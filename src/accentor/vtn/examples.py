@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import resample_poly
 
 from accentor.arrays import Floats
-from accentor.cores import spread
+from accentor.cores import Lanes, spread
 from accentor.corpus import Entry
 from accentor.corpus.sentences import Readings, plain_words
 from accentor.dsp.alignment import align
@@ -112,7 +112,7 @@ class Library:
 
     @cached_property
     def _synthesiser(self) -> AnonymousSpeaker:
-        return AnonymousSpeaker(Accent.US, Timing.NATIVE, self._store, threads=1)
+        return AnonymousSpeaker(Accent.US, Timing.NATIVE, self._store, Lanes(cores=1))
 
     def _say(self, text: str) -> Floats:
         said = [" ".join(token.readings[0]) + token.mark for token in tokenise(text)]

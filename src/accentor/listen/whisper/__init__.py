@@ -12,7 +12,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from accentor.arrays import Floats
-from accentor.cores import usable_cores
+from accentor.cores import Lanes
 from accentor.dsp.mel import mel_power
 from accentor.errors import ModelError
 from accentor.listen.whisper.cpu import CpuWhisper
@@ -46,9 +46,9 @@ class Guess:
 
 
 class Whisper:
-    def __init__(self, name: str, store: ModelStore, device: Device, jobs: int = 1) -> None:
+    def __init__(self, name: str, store: ModelStore, device: Device, lanes: Lanes) -> None:
         self._engine: CpuWhisper | CudaWhisper
-        folder, self._engine = _on_gpu(name, store, device, jobs) or _on_cpu(name, store, jobs)
+        folder, self._engine = _on_gpu(name, store, device, lanes) or _on_cpu(name, store, lanes)
         config = json.loads((folder / "whisper.json").read_bytes())
         self._bands, self._end = config["num_mel_bins"], config["eos_token_id"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -103,13 +103,13 @@ def _features(samples: Floats, window: Seconds, bands: int) -> Floats:
     return features
 
 
-def _on_cpu(name: str, store: ModelStore, jobs: int) -> tuple[Path, CpuWhisper]:
+def _on_cpu(name: str, store: ModelStore, lanes: Lanes) -> tuple[Path, CpuWhisper]:
     folder = prepare_whisper(name, store, Device.CPU)
-    return folder, CpuWhisper(folder, usable_cores(jobs))
+    return folder, CpuWhisper(folder, lanes.threads)
 
 
 def _on_gpu(
-    name: str, store: ModelStore, device: Device, jobs: int
+    name: str, store: ModelStore, device: Device, lanes: Lanes
 ) -> "tuple[Path, CudaWhisper] | None":
     if device is Device.CPU:
         return None
@@ -121,7 +121,7 @@ def _on_gpu(
         return None
     folder = prepare_whisper(name, store, Device.CUDA)
     try:
-        return folder, CudaWhisper(folder, jobs)
+        return folder, CudaWhisper(folder, lanes.jobs)
     except (RuntimeError, ValueError) as error:
         if device is Device.CUDA:
             raise ModelError(f"CUDA cannot be used: {error}") from error
