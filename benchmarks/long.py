@@ -36,6 +36,7 @@ def main():
         source, output = out / f"{minutes}.wav", out / f"{minutes}-converted.wav"
         output.unlink(missing_ok=True)
         texts, ends = join(entries, minutes, source)
+        source.with_suffix(".tsv").write_text(f"path\n{source.name}\n")  # for speed.py
         seconds, memory = measure([*ACCENTOR, "anonymous", source, "-o", output])
         heard = [[] for _ in texts]
         for word in json.loads(output.with_suffix(".json").read_text())["words"]:
