@@ -3,6 +3,7 @@
 import mmap
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -19,13 +20,14 @@ class _Spool(mmap.mmap):
 
 def collect(parts: Iterable[Floats]) -> Floats:
     """The parts, end to end."""
-    with tempfile.SpooledTemporaryFile(MAX_HELD_BYTES, buffering=0) as file:
+    with tempfile.SpooledTemporaryFile(MAX_HELD_BYTES) as file:
         for block in (block for part in parts for block in blocks(part)):
             try:
-                content = memoryview(block.astype(np.float32).tobytes())
-                while content:  # a disk that is filling up takes only some of it
-                    content = content[file.write(content) :]
+                file.write(block.astype(np.float32).tobytes())
+                file.flush()
             except OSError as error:
+                with suppress(OSError):  # closing tries to write again
+                    file.close()
                 cause = f"cannot hold a long recording ({error.strerror}); set TMPDIR"
                 raise OutputError(tempfile.gettempdir(), cause) from error
         if (size := file.tell()) > MAX_HELD_BYTES:

@@ -57,7 +57,7 @@ class Whisper:
         task = ["<|en|>", "<|transcribe|>"] if multilingual else []
         prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         self._prompt = tuple(self._tokenizer.encode("".join(prompt), add_special_tokens=False).ids)
-        # Multilingual checkpoints fail on short windows, where the English ones lose nothing.
+        # Only the English checkpoints are known to lose nothing on a short window.
         self._window = FULL_WINDOW if multilingual else SHORT_WINDOW
 
     def is_word(self, word: str) -> bool:
