@@ -16,7 +16,7 @@ from accentor.script import Script
 from accentor.sidecar import read_correction, read_script, sidecar_path
 from accentor.units import Seconds
 
-USUAL_JOBS = 2  # more would take the memory past 2 GB
+USUAL_JOBS = 2  # each takes memory, of which a laptop has little
 LONG: Seconds = 60
 
 
