@@ -72,7 +72,7 @@ class Whisper:
     def transcribe(self, samples: Floats, spelled: Sequence[str]) -> list[Guess]:
         """The likeliest transcripts of up to 29 s of speech, best first.
 
-        `spelled` is another recogniser's words. The nearer they are, the sooner this is done.
+        `spelled` is another recogniser's words: a draft, and a measure of how much was said.
         """
         seconds = len(samples) / RATE
         window = max(self._window, round(seconds + TRAILING_SILENCE, 1))

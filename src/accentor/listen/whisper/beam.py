@@ -2,7 +2,8 @@
 
 A pass through the decoder costs little more for ten tokens than for one, since its time goes into
 reading the weights. So the search runs as far as the known tokens take it, and asks about the
-places where it is stuck together with a guess at what follows each. A wrong guess only wastes time.
+places where it is stuck together with a guess at what follows each.
+The decoder checks every guess, though in int8 the tokens of one pass shift each other a little.
 
 A hypothesis that has agreed with a likelier one for a few tokens is at the same place in the sound.
 From there it shares that one's prospects, and costs nothing.
